@@ -1,0 +1,1 @@
+"""The `cogvox` command: read arguments, call down, print."""

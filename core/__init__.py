@@ -1,0 +1,1 @@
+"""Everything Cogvox does, usable without the dashboard."""

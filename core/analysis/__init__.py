@@ -1,0 +1,1 @@
+"""The one path from a recording to its measures."""

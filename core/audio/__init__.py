@@ -1,0 +1,1 @@
+"""Decoding, quality, speech detection and the local microphone."""

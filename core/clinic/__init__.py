@@ -1,0 +1,1 @@
+"""Patients, visits, jobs and their database."""

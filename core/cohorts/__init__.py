@@ -1,0 +1,1 @@
+"""Labelled corpora on disk, and their extraction."""

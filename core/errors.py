@@ -1,0 +1,13 @@
+"""Errors whose message is written for the user: what is wrong, and what to do."""
+
+
+class CogvoxError(Exception):
+    """Shown to the user as it stands. Any other exception is a fault in Cogvox."""
+
+
+class InputError(CogvoxError):
+    """A file or a value can't be used as given; trying again would not help."""
+
+
+class ModelUnavailableError(CogvoxError):
+    """A speech model isn't on this computer and can't be fetched now; a later try may work."""

@@ -1,0 +1,1 @@
+"""Pure functions from audio or transcript to numbers, and their catalogue."""

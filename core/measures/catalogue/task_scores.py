@@ -1,0 +1,3 @@
+from core.measures.catalogue.measure import Measure
+
+ROWS: tuple[Measure, ...] = ()

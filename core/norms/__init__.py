@@ -1,0 +1,1 @@
+"""Reference values and reliable change."""

@@ -1,0 +1,1 @@
+"""PDF, FHIR and table exports."""

@@ -1,0 +1,1 @@
+"""Transcripts: recognition, speakers, CHAT and TextGrid."""
