@@ -1,0 +1,88 @@
+"""What a model is, what it learnt from and how well it did; and whether a clinic may use it."""
+
+from dataclasses import dataclass
+
+from core.learning.evaluation import Evaluation, MethodResult, Verdict
+from core.learning.methods import Method
+from core.speech.transcript import TranscriptSource
+from core.tasks import Task
+
+
+@dataclass(frozen=True)
+class Quantiles:
+    p05: float
+    p25: float
+    p50: float
+    p75: float
+    p95: float
+    recordings: int
+
+
+@dataclass(frozen=True)
+class Retest:
+    """The spread between one person's recordings, pooled over the people who have several."""
+
+    sd: float
+    degrees_of_freedom: int
+
+
+@dataclass(frozen=True)
+class MeasureReference:
+    control: Quantiles | None
+    condition: Quantiles | None
+    retest: Retest | None
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    """A digest of the whole bundle: the same content has the same id."""
+    method: Method
+    cohort: str
+    positive: str
+    task: Task
+    transcript_source: TranscriptSource | None
+    """None for a model that reads no words."""
+    members: tuple[str, ...]
+    measures: tuple[str, ...]
+    """The catalogue measures that the model reads."""
+    acoustic_set: str | None
+    """`cogvox` or `compare` (which needs openSMILE), where the model has an acoustic member."""
+    listens_to_sound: bool
+    predicts_mmse: bool
+    synthetic: bool
+    seed: int
+    analysis_version: str | None
+    evaluation: Evaluation
+    voice_verdict: Verdict | None
+    """Of the member that scores a recording which has no transcript yet."""
+    references: dict[str, MeasureReference]
+    score_retest: Retest | None
+
+    @property
+    def result(self) -> MethodResult:
+        return self.evaluation.methods[self.method]
+
+    @property
+    def verdict(self) -> str:
+        return self.result.verdict.sentence
+
+    @property
+    def refusal(self) -> str | None:
+        """Why a real clinic may not activate this model, and what to try; None if it may."""
+        if self.synthetic:
+            return (
+                "This model learnt from synthetic voices, so it can't score patients. "
+                "Train or import a model of real recordings."
+            )
+        verdict = self.result.verdict
+        if verdict.passes:
+            return None
+        if not verdict.beats_chance:
+            advice = "Train on more people, or on a task that separates the groups better."
+        else:
+            advice = "Train on a corpus whose groups are matched for age, sex and recording room"
+            advice += (
+                ", or leave out the members that listen to sound." if self.listens_to_sound else "."
+            )
+        return f"This model can't be activated. {verdict.sentence} {advice}"
