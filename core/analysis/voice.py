@@ -1,0 +1,97 @@
+"""The first step: quality and voice. It needs no speech model unless speakers must be found."""
+
+from pathlib import Path
+
+import numpy as np
+
+from core.analysis.result import VoiceResult
+from core.analysis.setup import Setup
+from core.audio.decode import AudioFormat, decode, probe, resample
+from core.audio.quality import Quality, assess, refuse_if_empty
+from core.audio.sound import SPEECH_RATE, Sound, Span
+from core.audio.spans import merged, without
+from core.measures.acoustic import acoustic_inputs
+from core.measures.compare import compare_inputs
+from core.measures.measured import Measured
+from core.measures.pitch_track import PitchTrack
+from core.measures.silence import silence_inputs
+from core.measures.voice import AMPLITUDE_KEYS, PERTURBATION_KEYS, voice_measures
+from core.tasks import Task
+
+Source = Path | Sound
+
+# Ten minutes at 48 kHz. Praat copies them as doubles, and more would not fit beside a recogniser.
+_MOST_SAMPLES = 29_000_000
+_PITCH_POINTS = 3000
+
+
+def at_speech_rate(source: Source) -> Sound:
+    if isinstance(source, Sound):
+        return resample(source, SPEECH_RATE)
+    return decode(source, SPEECH_RATE)
+
+
+def measure_voice(source: Source, setup: Setup) -> VoiceResult:
+    sound = at_speech_rate(source)
+    refuse_if_empty(sound)
+    turns = _examiner_turns(sound, setup)
+    original = _at_own_rate(source, sound)
+    patient = original.without(turns) if turns else original
+    measured, track = voice_measures(patient, _for_clarity(patient, setup.task))
+    quality = assess(original, track.voiced_s, setup.task)
+    del original, patient
+
+    voiced = track.speech(sound.duration_s)
+    speech = without(voiced, turns)
+    inputs = acoustic_inputs(sound, speech, track.f0_hz)
+    inputs |= silence_inputs(sound, merged([*voiced, *turns]))
+    if setup.compare:
+        inputs |= compare_inputs(sound, speech)
+    return VoiceResult(
+        quality, _supported(measured, quality), inputs, turns, _thinned(track, sound.duration_s)
+    )
+
+
+def _examiner_turns(sound: Sound, setup: Setup) -> tuple[Span, ...]:
+    if setup.examiner_turns is not None or not setup.examiner:
+        return setup.examiner_turns or ()
+    from core.speech.speakers import suggest_examiner_turns  # Loads a model runtime.
+
+    return suggest_examiner_turns(sound)
+
+
+def _at_own_rate(source: Source, sound: Sound) -> Sound:
+    """Resampling can move jitter by 7%, so only a very long recording is measured resampled."""
+    if isinstance(source, Sound):
+        own = AudioFormat(source.rate, len(source.channels))
+    else:
+        own = probe(source)
+    if sound.duration_s * own.rate * own.channel_count > _MOST_SAMPLES:
+        return Sound(sound.mono[np.newaxis], sound.rate)
+    if (own.rate, own.channel_count) == (sound.rate, len(sound.channels)):
+        return sound
+    return source if isinstance(source, Sound) else decode(source)
+
+
+def _for_clarity(patient: Sound, task: Task) -> Sound:
+    if task is Task.VOWEL or patient.rate <= SPEECH_RATE:
+        return patient
+    return resample(patient, SPEECH_RATE)
+
+
+def _supported(measured: Measured, quality: Quality) -> Measured:
+    if quality.is_noisy:
+        keys, reason = PERTURBATION_KEYS, "the noise is almost as loud as the voice"
+    elif quality.is_clipped:
+        keys, reason = AMPLITUDE_KEYS, "the recording is clipped"
+    else:
+        return measured
+    values = {key: value for key, value in measured.values.items() if key not in keys}
+    return Measured(values, measured.withheld) | Measured.withholding(keys, reason)
+
+
+def _thinned(track: PitchTrack, duration_s: float) -> tuple[int, ...]:
+    count = min(_PITCH_POINTS, len(track.times_s) // 2)
+    times_s = (np.arange(count) + 0.5) * duration_s / count
+    nearest = np.searchsorted(track.times_s, times_s).clip(max=len(track.times_s) - 1)
+    return tuple(track.f0_hz[nearest].round().astype(int).tolist())
