@@ -1,0 +1,102 @@
+"""One pass of Whisper over a chunk. Language, words and their times share one encoding."""
+
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_suppressed_tokens
+
+from core.audio.segmenter import FRAME, FRAME_S
+from core.audio.sound import Samples
+from core.speech.text import WRITTEN_WORD, word_and_punctuation
+
+_WINDOW_FRAMES = 3000
+_MAX_TOKENS_PER_S = 9
+"""Well above fast speech, so that only a loop is cut short."""
+_PAD, _MIN, _TS = 3000, 0, 1
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word as Whisper wrote it, timed in frames of its chunk."""
+
+    text: str
+    punctuation: str
+    start: int
+    end: int
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Encoding:
+    states: ctranslate2.StorageView
+    frames: int
+
+
+class Whisper:
+    def __init__(self, folder: Path, threads: int) -> None:
+        loaded = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
+        self._model, self._features = loaded.model, loaded.feature_extractor
+        self._tokenizer = Tokenizer(
+            loaded.hf_tokenizer, self._model.is_multilingual, "transcribe", "en"
+        )
+        self._suppressed = get_suppressed_tokens(self._tokenizer, [-1])
+
+    def encode(self, samples: Samples) -> Encoding:
+        frames = len(samples) // FRAME
+        window = min(_WINDOW_FRAMES, max(_MIN, frames + _PAD)) // 2 * 2
+        padded = np.pad(samples, (0, window * FRAME - len(samples)))
+        features = np.ascontiguousarray(self._features(padded)[None, :, :window], np.float32)
+        return Encoding(self._model.encode(ctranslate2.StorageView.from_array(features)), frames)
+
+    def languages(self, encoding: Encoding) -> dict[str, float]:
+        if not self._model.is_multilingual:
+            return {"en": 1.0}
+        return {tag[2:-2]: p for tag, p in self._model.detect_language(encoding.states)[0]}
+
+    def words(self, encoding: Encoding, prompt: str) -> list[Token]:
+        tokenizer = self._tokenizer
+        start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}"), *tokenizer.sot_sequence]
+        if not _TS: start.append(tokenizer.no_timestamps)
+        budget = 12 + round(_MAX_TOKENS_PER_S * encoding.frames * FRAME_S)
+        (result,) = self._model.generate(
+            encoding.states,
+            [start],
+            beam_size=1,
+            # CTranslate2 generates at most half of max_length.
+            max_length=min(448, max(2 * budget, len(start) + budget)),
+            suppress_tokens=self._suppressed,
+        )
+        text = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+        return self._timed(encoding, text) if text else []
+
+    def _timed(self, encoding: Encoding, text: list[int]) -> list[Token]:
+        (aligned,) = self._model.align(
+            encoding.states, self._tokenizer.sot_sequence, [text], max(16, encoding.frames)
+        )
+        token_of_step, time_of_step = np.array(aligned.alignments).T
+        firsts = np.searchsorted(token_of_step, np.arange(len(text) + 1))
+        # The encoder halves the frame rate.
+        starts = np.minimum(2 * time_of_step[firsts.clip(max=len(time_of_step) - 1)], encoding.frames)
+        pieces, piece_tokens = self._tokenizer.split_tokens_on_unicode(text)
+        token_of_char, index = [], 0
+        for piece, tokens in zip(pieces, piece_tokens, strict=True):
+            token_of_char += [index] * len(piece)
+            index += len(tokens)
+        words = []
+        for match in WRITTEN_WORD.finditer("".join(pieces)):
+            first, last = token_of_char[match.start(1)], token_of_char[match.end(1) - 1] + 1
+            confidence = float(np.mean(aligned.text_token_probs[first:last]))
+            start, end = int(starts[first]), int(starts[last])
+            words.append(Token(*word_and_punctuation(match), start, end, confidence))
+        return words
+
+
+@lru_cache(maxsize=1)
+def load_whisper(folder: Path, threads: int) -> Whisper:
+    return Whisper(folder, threads)
