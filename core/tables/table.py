@@ -1,0 +1,133 @@
+"""A table that has been read, and typed access to its cells."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import TypeVar
+
+from core.errors import InputError
+from core.tables import cells
+from core.tables.cells import Cell, DateOrder, Sex
+
+_Value = TypeVar("_Value")
+_SHOWN_CHARACTERS = 60
+
+
+class AmbiguousDateError(InputError):
+    """Ask which comes first, day or month, and read the date again with that `order`."""
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    """As a spreadsheet shows it: titles, the header and empty rows count."""
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A column that the table lacks reads as empty. Errors name the row, column and value."""
+
+    name: str
+    headings: tuple[str, ...]
+    """As written."""
+    columns: tuple[str, ...]
+    """The key of each heading."""
+    rows: tuple[Row, ...]
+    _marks: dict[str, set[str]] = field(default_factory=dict, init=False, repr=False)
+    _orders: dict[str, set[DateOrder]] = field(default_factory=dict, init=False, repr=False)
+
+    def text(self, row: Row, column: str) -> str:
+        """The cell as written: "007" keeps its zeros, and "Na" and "Null" are names."""
+        cell = self._cell(row, column)
+        return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+    def number(
+        self, row: Row, column: str, low: float = -math.inf, high: float = math.inf
+    ) -> float | None:
+        cell = self._cell(row, column)
+        if isinstance(cell, float):
+            value: float | None = cell
+        else:
+            value = self._parse(row, column, lambda text: self._to_number(text, column))
+        if value is not None and not low <= value <= high:
+            limits = f"below {low:g}" if value < low else f"above {high:g}"
+            raise self.error(row, column, f"is {limits}. Correct it, or leave the cell empty")
+        return value
+
+    def sex(self, row: Row, column: str) -> Sex | None:
+        return self._parse(row, column, cells.parse_sex)
+
+    def date(self, row: Row, column: str, order: DateOrder | None = None) -> date | None:
+        """Without `order`, 03/04/1950 is read only if the column's other dates agree on one."""
+        if column not in self._orders:
+            shown = map(cells.date_order_shown_by, self._texts(column))
+            self._orders[column] = {found for found in shown if found}
+        if order is None and len(self._orders[column]) == 1:
+            [order] = self._orders[column]
+        return self._parse(row, column, lambda text: cells.parse_date(text, order))
+
+    def error(
+        self, row: Row, column: str, problem: str, kind: type[InputError] = InputError
+    ) -> InputError:
+        """An error about one cell; `problem` continues a sentence that starts with its value."""
+        text = self.text(row, column)
+        shown = text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}\u2026"
+        value = f'"{shown}"' if text else "the cell"
+        return kind(f'{self.place(row)}, column "{self.heading(column)}": {value} {problem}.')
+
+    def place(self, row: Row) -> str:
+        return f"{self.name}, row {row.number}"
+
+    def heading(self, column: str) -> str:
+        positions = self._positions.get(column)
+        return self.headings[positions[0]] if positions else column
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, column in enumerate(self.columns):
+            positions.setdefault(column, []).append(position)
+        return positions
+
+    def _cell(self, row: Row, column: str) -> Cell:
+        positions = self._positions.get(column, [])
+        if len(positions) > 1:
+            both = " and ".join(f'"{self.headings[p]}" (column {p + 1})' for p in positions)
+            raise InputError(f"{self.name} has {column} more than once: {both}. Keep one.")
+        return row.cells[positions[0]] if positions else ""
+
+    def _texts(self, column: str) -> set[str]:
+        found = (self._cell(row, column) for row in self.rows)
+        return {cell for cell in found if isinstance(cell, str)}
+
+    def _parse(self, row: Row, column: str, parser: Callable[[str], _Value]) -> _Value | None:
+        text = self.text(row, column)
+        try:
+            return None if cells.is_missing(text) else parser(text)
+        except cells.OrderUnknownError as problem:
+            raise self.error(row, column, str(problem), AmbiguousDateError) from None
+        except ValueError as problem:
+            raise self.error(row, column, str(problem)) from None
+
+    def _to_number(self, text: str, column: str) -> float:
+        if column.endswith("_pct"):
+            text = text.removesuffix("%")
+        if not cells.could_be_thousands(text):
+            return cells.parse_number(text)
+        if column not in self._marks:
+            self._marks[column] = _decimal_marks(self._texts(column))
+        return cells.parse_number(text, self._marks[column] or self._marks_anywhere)
+
+    @cached_property
+    def _marks_anywhere(self) -> set[str]:
+        """Where other columns disagree, only the point is trusted."""
+        texts = {cell for row in self.rows for cell in row.cells if isinstance(cell, str)}
+        marks = _decimal_marks(texts)
+        return marks if len(marks) == 1 else set()
+
+
+def _decimal_marks(texts: set[str]) -> set[str]:
+    return {mark for mark in map(cells.decimal_mark_shown_by, texts) if mark}
