@@ -59,23 +59,19 @@ class Dataset:
     @cached_property
     def people(self) -> Ints:
         """A number for each row's participant. Identifiers go no further than this."""
-        return pd.factorize(self.table["participant"])[0].astype(np.int64)
+        return pd.factorize(self.table["participant"].astype(str), sort=True)[0].astype(np.int64)
 
     @cached_property
     def in_test(self) -> Mask:
-        return self._equals("split", "test")
-
-    @cached_property
-    def female(self) -> Floats:
-        """1 for a woman, 0 for a man, NaN where the sex isn't given."""
-        return np.select(
-            [self._equals("sex", "female"), self._equals("sex", "male")], [1, 0], np.nan
-        )
+        return self.table.reindex(columns=["split"])["split"].isin(["test"]).to_numpy()
 
     def numbers(self, columns: list[str] | tuple[str, ...]) -> Floats:
-        """The columns as a matrix, with NaN for whatever is absent or not finite."""
+        """The columns as a matrix, with NaN for whatever is absent. Sex is 1 for female."""
+        chosen = self.table.reindex(columns=columns)
+        if "sex" in columns:
+            chosen["sex"] = chosen["sex"].astype(object).map({"female": 1.0, "male": 0.0})
         try:
-            values = self.table.reindex(columns=columns).to_numpy(np.float64, na_value=np.nan)
+            values = chosen.to_numpy(np.float64, na_value=np.nan)
         except ValueError as error:
             raise InputError(f"The cohort has text where a number belongs: {error}.") from error
         return np.where(np.isfinite(values), values, np.nan)
@@ -104,11 +100,6 @@ class Dataset:
                     f"{subject} has too few people in the {group} group: {count}, where at least "
                     f"{least} are needed. Add more people."
                 )
-
-    def _equals(self, column: str, value: str) -> Mask:
-        if column not in self.table:
-            return np.zeros(len(self.table), bool)
-        return self.table[column].isin([value]).to_numpy()
 
     def _refuse(self, rows: Mask, fault: str) -> None:
         if rows.any():

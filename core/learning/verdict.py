@@ -1,0 +1,86 @@
+"""Judges a model against chance, and against what age, sex and background noise predict."""
+
+import numpy as np
+
+from core.learning import logistic, metrics
+from core.learning.arrays import Floats
+from core.learning.evaluation import Interval, Performance, Verdict
+from core.learning.experiment import Experiment
+from core.learning.transformers import MidpointScaler
+
+
+class Judge:
+    def __init__(self, experiment: Experiment) -> None:
+        dataset, plan = experiment.dataset, experiment.plan
+        self._plan = plan
+        self.truth = metrics.Truth(
+            dataset.labels, dataset.people, plan.reported_rows, plan.whole.seed
+        )
+        recipes = experiment.recipes.controls
+        votes = {name: experiment.member_votes(r, plan.tested) for name, r in recipes.items()}
+        self.controls = {name: metrics.performance(self.truth, v) for name, v in votes.items()}
+        self._personal = list(recipes["age_sex"].columns) if "age_sex" in recipes else []
+        noise = [votes["silence"]] if "silence" in votes else []
+        self._confounds = np.column_stack([dataset.numbers(self._personal), *noise])
+        self._checked = self._personal + ["background noise"] * len(noise)
+
+    def verdict(self, votes: Floats, own: Performance, shuffled: Performance) -> Verdict:
+        """`votes` are out of fold for every row of the cohort."""
+        beats_chance = own.auc_ci[0] > 0.5 and own.auc > shuffled.auc
+        gain, gain_ci = self._gain(votes) if self._checked else (None, None)
+        adds = None if gain_ci is None else gain_ci[0] > 0
+        sentence = self._sentence(own, shuffled, beats_chance, adds)
+        return Verdict(sentence, beats_chance, adds, gain, gain_ci)
+
+    def _gain(self, votes: Floats) -> tuple[float, Interval]:
+        """The AUC of the confounds and the model together, less that of the confounds alone."""
+        truth = self.truth
+        alone = self._joined(self._confounds)[truth.rows]
+        together = self._joined(np.column_stack([self._confounds, votes]))[truth.rows]
+
+        def gain(counts: Floats) -> Floats:
+            # Confounds that happen to fall below chance must not flatter the model.
+            base = np.maximum(metrics.auc(truth.labels, alone, counts), 0.5)
+            return (metrics.auc(truth.labels, together, counts) - base)[np.newaxis]
+
+        observed, resamples = truth.resampled(gain)
+        return float(observed[0]), metrics.interval(resamples[0])
+
+    def _joined(self, X: Floats) -> Floats:
+        joined = np.full(len(X), np.nan)
+        # Age and sex may point either way; a vote only its own.
+        rising = np.arange(X.shape[1]) >= len(self._personal)
+        for fold in self._plan.reported:
+            labels = fold.labels[fold.train]
+            z = MidpointScaler().learn(X[fold.train], labels)(X)
+            fitted = logistic.weigh(z[fold.train], labels, fold.people[fold.train], rising)
+            joined[fold.test] = fitted(z[fold.test])
+        return joined
+
+    def _sentence(
+        self, own: Performance, shuffled: Performance, beats_chance: bool, adds: bool | None
+    ) -> str:
+        low, high = own.auc_ci
+        text = (
+            f"The model {'beats' if beats_chance else 'does not beat'} chance (AUC {own.auc:.2f}, "
+            f"95% interval {low:.2f} to {high:.2f}; with shuffled labels {shuffled.auc:.2f})"
+        )
+        if adds is not None and (beats_chance or not adds):
+            link = "but" if beats_chance and not adds else "and"
+            predict = "predict" if len(self._checked) > 1 else "predicts"
+            text += f" {link} {'adds' if adds else 'is not shown to add'} to what "
+            text += f"{_listed(self._checked)} already {predict}"
+        clauses = [text]
+        for name, control in self.controls.items():
+            subjects = self._personal if name == "age_sex" else ["background noise"]
+            verb = "do" if len(subjects) > 1 else "does"
+            how = "worse" if control.auc < own.auc else "better"
+            how = "as well" if round(control.auc, 2) == round(own.auc, 2) else how
+            clauses.append(f"{_listed(subjects)} alone {verb} {how} (AUC {control.auc:.2f})")
+        if unchecked := [c for c in ("age", "sex", "background noise") if c not in self._checked]:
+            clauses.append(f"{_listed(unchecked)} could not be checked in this cohort")
+        return "; ".join(clauses) + "."
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
