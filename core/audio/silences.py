@@ -10,28 +10,48 @@ from core.audio.spans import runs
 
 MIN_PAUSE_S = 0.25
 
-_ABOVE_NOISE_DB = 6.0
-_BELOW_PEAK_DB = 28.0
-_PEAK_REACH = 100
-"""The peak is taken from this many frames either side, so a soft voice beside a loud one counts."""
-_CLICK_FRAMES = 5
+_BLOCK_FRAMES, _NOISE_REACH = 500, 1000
+"""The noise is estimated for each block from this far around it, since rooms change."""
+_MARGIN_SHARE = 0.12
+_MARGIN_DB = (1.0, 5.0)
+"""Speech starts this share of the way from the noise to the loud syllables, within these limits."""
+_BELOW_PEAK_DB, _PEAK_REACH = 33.0, 100
+"""In a quiet room, breath and echo clear the noise; they lie this far below the nearby voice."""
+_CLICK_FRAMES = 4
+_DIGITAL_SILENCE = 1e-7
 
 
 def sounding(detected: NDArray[np.bool_], power: Samples) -> NDArray[np.bool_]:
     """Frames of detected speech that stand clear of the noise, and not far below the voice."""
-    if not detected.any():
-        return detected
     power = _around(power, 1).mean(axis=-1)
-    noise = np.percentile(power, 5, axis=0)
-    # A vowel shows in a low band and a fricative in a high one, where the sum would hide it.
-    clear = (power > noise * _ratio(_ABOVE_NOISE_DB)).sum(axis=1) >= 2
     level = power.sum(axis=1)
-    loud = level * _ratio(_BELOW_PEAK_DB) > _around(level, _PEAK_REACH).max(axis=-1)
-    flags: NDArray[np.bool_] = detected & clear & loud
+    loud = level * 10 ** (_BELOW_PEAK_DB / 10) > _around(level, _PEAK_REACH).max(axis=-1)
+    audible = level > _DIGITAL_SILENCE
+    flags: NDArray[np.bool_] = detected & loud & audible
+    for start in range(0, len(flags), _BLOCK_FRAMES):
+        block = slice(start, start + _BLOCK_FRAMES)
+        near = slice(max(0, start - _NOISE_REACH), block.stop + _NOISE_REACH)
+        if flags[block].any():
+            heard = audible[near]
+            flags[block] &= _above_noise(power[block], power[near][heard], detected[near][heard])
     for start, end in runs(flags):
         if end - start <= _CLICK_FRAMES:
             flags[start:end] = False
     return flags
+
+
+def _above_noise(block: Samples, near: Samples, detected: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    # Each band is set against its own noise: a fricative would vanish in a sum led by rumble.
+    noise = np.percentile(near, 10, axis=0) + _DIGITAL_SILENCE
+
+    def decibels(power: Samples) -> Samples:
+        return 10 * np.log10((power / noise).mean(axis=1) + _DIGITAL_SILENCE)
+
+    floor = np.percentile(decibels(near), 10)
+    syllables = np.percentile(decibels(near[detected]), 90)
+    margin = np.clip(_MARGIN_SHARE * (syllables - floor), *_MARGIN_DB)
+    above: NDArray[np.bool_] = decibels(block) > floor + margin
+    return above
 
 
 def find_silences(
@@ -54,7 +74,3 @@ def seconds(frames: int) -> float:
 def _around(values: Samples, reach: int) -> Samples:
     widths = [(reach, reach)] + [(0, 0)] * (values.ndim - 1)
     return sliding_window_view(np.pad(values, widths, mode="edge"), 2 * reach + 1, axis=0)
-
-
-def _ratio(decibels: float) -> float:
-    return float(10 ** (decibels / 10))

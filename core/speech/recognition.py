@@ -93,7 +93,9 @@ class Recogniser:
 def _widened(chunk: Chunk, start: int, end: int) -> tuple[int, int]:
     """Move both ends out to a pause, so that no word is cut."""
     start = chunk.best_cut(start - _REACH_FRAMES, start) if start > _REACH_FRAMES else 0
-    end = chunk.best_cut(end, end + _REACH_FRAMES) if end + _REACH_FRAMES < len(chunk) else len(chunk)
+    end = (
+        chunk.best_cut(end, end + _REACH_FRAMES) if end + _REACH_FRAMES < len(chunk) else len(chunk)
+    )
     if end - start == len(chunk) and end > 3 * _REACH_FRAMES:
         # The same audio would fail in the same way.
         return 0, chunk.best_cut(end // 3, 2 * end // 3)

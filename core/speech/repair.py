@@ -46,7 +46,9 @@ def _looped(forms: list[str], frames: NDArray[np.int64]) -> Flags:
         for start, end in runs(echoes):
             if end - start < 2 * size:
                 continue
-            copies = [slice(at, min(at + size, end + size)) for at in range(start, end + size, size)]
+            copies = [
+                slice(at, min(at + size, end + size)) for at in range(start, end + size, size)
+            ]
             longest = max(copies, key=lambda copy: frames[copy].sum())
             for copy in copies:
                 if copy != longest and frames[copy].mean() < _MIN_REPEAT_FRAMES:

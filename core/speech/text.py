@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 
 from core.audio.sound import Span
-from core.speech.transcript import Speaker, Word
+from core.speech.transcript import UTTERANCE_ENDS, Code, Speaker, Word
 
 _LETTERS = r"[^\W_][\w\u0300-\u036f]*"
 WRITTEN_WORD = re.compile(
-    rf"({_LETTERS}(?:(?:['\u2019-]|(?<=\d)[.,:](?=\d)){_LETTERS})*(?:-(?![-\w]))?)([^\w\s]*)"
+    rf"({_LETTERS}(?:(?:['\u2019-]|(?<=\d)[.,:](?=\d)){_LETTERS})*(?:-(?![-\w]))?)([^\w\s]*(?: +[.,?!]+)?)"
 )
+_NOTE = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|(?<!\w)\([^()]*\)(?!\w)")
+_UNINTELLIGIBLE = re.compile(r"[\[<(](unin|inaudible|unclear|unk)[^\[\]<>()]{0,30}[\]>)]", re.I)
 _TITLES = frozenset({"Mr", "Mrs", "Ms", "Dr", "St"})
 
 
@@ -23,11 +25,25 @@ def word_and_punctuation(match: re.Match[str]) -> tuple[str, str]:
     return word, "," if set(after) & set(",;:") else ""
 
 
-def written_words(text: str, speaker: Speaker) -> list[Word]:
+def typed_words(text: str, speaker: Speaker = Speaker.PATIENT) -> list[Word]:
+    """The words of `text`, without notes in brackets such as "[laughs]"."""
+    spoken = _NOTE.sub(" ", _UNINTELLIGIBLE.sub(" xxx ", text))
     return [
-        Word(word, speaker=speaker, punctuation=punctuation)
-        for word, punctuation in map(word_and_punctuation, WRITTEN_WORD.finditer(text))
+        Word(
+            word,
+            speaker=speaker,
+            punctuation=punctuation,
+            codes=(Code.UNINTELLIGIBLE,) if word == "xxx" else (),
+        )
+        for word, punctuation in map(word_and_punctuation, WRITTEN_WORD.finditer(spoken))
     ]
+
+
+def ended(words: list[Word]) -> list[Word]:
+    """Close the utterance, if the writer didn't."""
+    if not words or words[-1].punctuation in UTTERANCE_ENDS:
+        return words
+    return [*words[:-1], replace(words[-1], punctuation=".")]
 
 
 def spread(words: list[Word], span: Span) -> list[Word]:

@@ -1,6 +1,5 @@
 """One pass of Whisper over a chunk. Language, words and their times share one encoding."""
 
-
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -15,10 +14,11 @@ from core.audio.segmenter import FRAME, FRAME_S
 from core.audio.sound import Samples
 from core.speech.text import WRITTEN_WORD, word_and_punctuation
 
+_NUMERALS = frozenset("0123456789%$")
 _WINDOW_FRAMES = 3000
 _MAX_TOKENS_PER_S = 9
 """Well above fast speech, so that only a loop is cut short."""
-_PAD, _MIN, _TS = 3000, 0, 1
+_PAD, _MIN = 3000, 0
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,13 @@ class Whisper:
         self._tokenizer = Tokenizer(
             loaded.hf_tokenizer, self._model.is_multilingual, "transcribe", "en"
         )
-        self._suppressed = get_suppressed_tokens(self._tokenizer, [-1])
+        # Without numerals it writes "twenty five" as it was said.
+        numerals = [
+            token
+            for text, token in loaded.hf_tokenizer.get_vocab(with_added_tokens=False).items()
+            if not _NUMERALS.isdisjoint(text)
+        ]
+        self._suppressed = get_suppressed_tokens(self._tokenizer, [-1, *numerals])
 
     def encode(self, samples: Samples) -> Encoding:
         frames = len(samples) // FRAME
@@ -62,7 +68,7 @@ class Whisper:
     def words(self, encoding: Encoding, prompt: str) -> list[Token]:
         tokenizer = self._tokenizer
         start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}"), *tokenizer.sot_sequence]
-        if not _TS: start.append(tokenizer.no_timestamps)
+        start.append(tokenizer.no_timestamps)
         budget = 12 + round(_MAX_TOKENS_PER_S * encoding.frames * FRAME_S)
         (result,) = self._model.generate(
             encoding.states,
@@ -82,7 +88,9 @@ class Whisper:
         token_of_step, time_of_step = np.array(aligned.alignments).T
         firsts = np.searchsorted(token_of_step, np.arange(len(text) + 1))
         # The encoder halves the frame rate.
-        starts = np.minimum(2 * time_of_step[firsts.clip(max=len(time_of_step) - 1)], encoding.frames)
+        starts = np.minimum(
+            2 * time_of_step[firsts.clip(max=len(time_of_step) - 1)], encoding.frames
+        )
         pieces, piece_tokens = self._tokenizer.split_tokens_on_unicode(text)
         token_of_char, index = [], 0
         for piece, tokens in zip(pieces, piece_tokens, strict=True):
