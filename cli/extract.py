@@ -1,0 +1,45 @@
+"""`cogvox extract`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from cli import cohort_options as options
+from core.errors import InputError
+
+
+def extract(
+    cohort_path: options.CohortPath,
+    out: Annotated[
+        Path, Option(metavar="TABLE", dir_okay=False, help="The CSV or xlsx table to write.")
+    ],
+    positive: options.Positive = None,
+    task: options.OnlyTask = None,
+    voice_only: options.VoiceOnly = False,
+    corpus_transcripts: options.CorpusTranscripts = False,
+    compare: options.Compare = False,
+    examiner: options.Examiner = False,
+    workers: options.WorkerCount = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure a cohort's recordings into a table. Run it again to resume."""
+    from cli import cohort_printing as printing
+    from core.cohorts.extraction import Extraction
+    from core.cohorts.prepare import measure_cohort
+    from core.cohorts.table import write_cohort_table
+
+    if out.resolve() == cohort_path.resolve():
+        raise InputError(f"--out would overwrite the cohort's own table, {out}. Give another name.")
+    how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
+    with printing.progress_on_stderr() as progress:
+        cohort = measure_cohort(cohort_path, how, positive or (), task, progress)
+    printing.print_left_out(cohort, stderr=as_json)
+    write_cohort_table(cohort, out)
+    recordings, people = len(cohort.entries), cohort.participants
+    if as_json:
+        counts = {"table": str(out), "participants": people, "recordings": recordings}
+        print(json.dumps(counts | printing.left_out_json(cohort)))
+    else:
+        printing.say(f"Wrote {out}. Recordings: {recordings}. Participants: {people}.")

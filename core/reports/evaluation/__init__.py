@@ -1,0 +1,1 @@
+"""An evaluation as tables for a person, and as one HTML file."""
