@@ -1,0 +1,1 @@
+"""Scoring of animal naming and letter fluency."""

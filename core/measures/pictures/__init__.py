@@ -1,0 +1,1 @@
+"""The pictures to describe, and how much of one a description covers."""
