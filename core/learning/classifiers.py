@@ -158,7 +158,9 @@ class TunedSVM(Classifier):
         losses = np.array([self._hinge_losses(kernel, sample) for kernel in kernels])
         width, cost = divmod(int(losses.argmin()), len(self.costs))
         weights, intercept = _dual(kernels[width], sample, self.costs[cost])
-        support = weights != 0
+        # Sorted, so that the cohort's order can't link a stored vector to a person.
+        order = np.lexsort(sample.X.T)
+        support = order[weights[order] != 0]
         return KernelSum(sample.X[support], weights[support], intercept, gammas[width])
 
     def _hinge_losses(self, kernel: Floats, sample: Sample) -> Floats:
@@ -176,11 +178,15 @@ class TunedSVM(Classifier):
 
 def _dual(kernel: Floats, sample: Sample, cost: float) -> tuple[Floats, float]:
     """Every row's signed dual weight, and the intercept."""
+    balance = sample.weights
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        svm = SVC(C=cost, kernel="precomputed").fit(kernel, sample.y, sample.weights)
+        svm = SVC(C=cost, kernel="precomputed").fit(kernel, sample.y, balance)
     weights = np.zeros(len(sample.y))
     weights[svm.support_] = svm.dual_coef_[0]
-    return weights, float(svm.intercept_[0])
+    # The cut goes midway between the classes, each person judged by the others. When every row is
+    # a support vector, libsvm's own intercept is all but arbitrary, and leans against the held out.
+    by_others = (kernel * (sample.people[:, np.newaxis] != sample.people)) @ weights
+    return weights, -float(np.average(by_others, weights=balance))
 
 
 class NetworkClassifier(Classifier):
@@ -203,9 +209,9 @@ class NetworkClassifier(Classifier):
             if design.keep_best_epoch:
                 # `extra` holds the fold to be scored, which must have no say in the best epoch.
                 validation = inner_split(sample, self.random_state)
-                jobs.append(Job(sample.X, sample.y * 1.0, sample.weights, validation))
+                jobs.append(Job(sample.X, sample.y.astype(float), sample.weights, validation))
             else:
-                X, y = np.vstack([sample.X, extra.X]), np.append(sample.y, extra.y) * 1.0
+                X, y = np.vstack([sample.X, extra.X]), np.append(sample.y, extra.y).astype(float)
                 weights = np.append(sample.weights, np.ones(len(extra.y)))
                 jobs.append(Job(X, y, weights, np.arange(len(y)) >= len(sample.y)))
         trained = train_networks(design, jobs, self.random_state, progress)

@@ -58,7 +58,8 @@ def share_out(predictor: Predictor, rows: Sequence[Floats]) -> Shares:
 def _votes(member: Member, row: Floats, switched: Mask) -> Floats:
     # Most steps leave this member's inputs as they were.
     changes = np.append(True, (switched[1:] != switched[:-1]).any(axis=1))
-    return member.vote(np.where(switched[changes], row, member.midpoint))[changes.cumsum() - 1]
+    votes = member.vote(np.where(switched[changes], row, member.midpoint))
+    return np.asarray(votes[changes.cumsum() - 1])
 
 
 def _described(member: Member, row: Floats, amounts: Floats) -> list[Contribution]:

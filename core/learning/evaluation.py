@@ -123,6 +123,8 @@ class Verdict:
 
     sentence: str
     beats_chance: bool
+    chance_auc: float
+    """The AUC that luck alone can reach with this many people."""
     adds_to_controls: bool | None
     """None where the cohort gives neither age, sex nor silence to check against."""
     auc_gain: float | None

@@ -73,9 +73,11 @@ class Experiment:
         if not self._learns_voter(method):
             return Voter("hard" if method is Method.ENSEMBLE_HARD else "soft")
         voter = Voter("stacked" if method is Method.COMBINED else "learnt")
-        votes = np.column_stack([self.member_votes(recipe, fold.inner) for recipe in members])
-        rows = fold.train
-        found = logistic.weigh(voter.inputs(votes[rows]), fold.labels[rows], fold.people[rows])
+        votes = np.block(
+            [[self.fits[r, inner].votes[:, None] for r in members] for inner in fold.inner]
+        )
+        rows = np.concatenate([inner.test for inner in fold.inner])
+        found = logistic.weigh(voter.inputs(votes), fold.labels[rows], fold.people[rows])
         return Voter(voter.rule, Linear(np.maximum(found.weights, _LEAST_WEIGHT), found.intercept))
 
     def mmse_rule(self, method: Method, fold: Fold) -> MmseRule:
@@ -85,18 +87,20 @@ class Experiment:
             by_member, self.true_mmse[rows], fold.people[rows], method in ENSEMBLES
         )
 
-    def member_votes(self, recipe: Recipe, folds: list[Fold]) -> Floats:
-        return self._pooled(folds, [self.fits[recipe, fold].votes for fold in folds])
+    def sides(self, method: Method, fold: Fold) -> tuple[Floats, Floats]:
+        """The method's votes on a fold's training rows, and on its test rows."""
+        voter, fits = self.voter(method, fold), self.member_fits(method, fold)
+        train, test = [fit.training_votes for fit in fits], [fit.votes for fit in fits]
+        return voter(np.column_stack(train)), voter(np.column_stack(test))
 
     def votes(self, method: Method, folds: list[Fold]) -> Floats:
         """For each row of the cohort, the method's vote from the fold that tested it."""
-        parts = [
-            self.voter(method, fold)(
-                np.column_stack([f.votes for f in self.member_fits(method, fold)])
-            )
-            for fold in folds
-        ]
-        return self._pooled(folds, parts)
+        sides = [self.sides(method, fold) for fold in folds]
+        return self._pooled(folds, [test / spread(train) for train, test in sides])
+
+    def member_votes(self, recipe: Recipe, folds: list[Fold]) -> Floats:
+        fits = [self.fits[recipe, fold] for fold in folds]
+        return self._pooled(folds, [fit.votes / spread(fit.training_votes) for fit in fits])
 
     def mmse(self, method: Method, folds: list[Fold]) -> Floats:
         """Row x (estimate, low, high), pooled like `votes`."""
@@ -122,7 +126,7 @@ class Experiment:
             try:
                 self.recipes.members(method)
             except InputError as error:
-                # Every other method's inputs feed `combined` or an ensemble too.
+                # `combined` comes last; if neither it nor an ensemble can be fed, nothing can.
                 if asked or (method is Method.COMBINED and Method.ENSEMBLE_HARD in self.not_run):
                     raise
                 self.not_run[method.value] = str(error)
@@ -164,3 +168,12 @@ class Experiment:
                 self.recipes.tay(m, s) for m in self.methods for s in TAY_SCENARIOS.get(m, ())
             ]
         yield from (((recipe, fold), False) for recipe in others for fold in self.plan.tested)
+
+
+def spread(training_votes: Floats) -> float:
+    """The unit in which a fold's votes are pooled with other folds'.
+
+    A fold is most confident when the people who would have contradicted it are the ones held out.
+    Pooled as they are, its large wrong votes would drag the AUC below chance.
+    """
+    return float(np.sqrt(np.mean(training_votes**2))) or 1.0

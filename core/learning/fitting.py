@@ -1,5 +1,6 @@
 """Fits every member on every fold that needs it, those of one classifier together."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from functools import cache, partial
 import numpy as np
 
 from core.learning.arrays import Floats
-from core.learning.classifiers import Classifier, NetworkClassifier, Sample
+from core.learning.classifiers import Classifier, NetworkClassifier, Sample, TunedSVM
 from core.learning.dataset import Dataset
 from core.learning.folds import Fold
 from core.learning.methods import Progress
@@ -20,6 +21,9 @@ from core.learning.transformers import midpoint
 
 _ROWS_AT_ONCE, _FITS_AT_ONCE = 150_000, 192
 """Limits on one stack of fits, which keep memory flat however many folds there are."""
+
+_COSTS: dict[type, int] = {NetworkClassifier: 15, TunedSVM: 15}
+"""Roughly, in logistic fits, to pace the progress."""
 
 Trial = tuple[Recipe, Fold]
 
@@ -44,14 +48,8 @@ def fit_all(
     for trial in trials:
         by_classifier[trial[0].classifier].append(trial)
     size = int(np.clip(_ROWS_AT_ONCE // len(dataset.table), 1, _FITS_AT_ONCE))
-    stacks = [
-        same[i :: -(-len(same) // size)]
-        for same in by_classifier.values()
-        for i in range(-(-len(same) // size))
-    ]
-    costs = [
-        len(s) * (4 if isinstance(s[0][0].classifier, NetworkClassifier) else 1) for s in stacks
-    ]
+    stacks = [stack for same in by_classifier.values() for stack in _evenly(same, size)]
+    costs = [len(s) * _COSTS.get(type(s[0][0].classifier), 1) for s in stacks]
     matrix, mmse = cache(dataset.numbers), dataset.numbers(["mmse"])[:, 0]
 
     def report(index: int, share: float) -> None:
@@ -73,7 +71,13 @@ def fit_all(
                 curve,
                 member if fold is keep else None,
             )
+    progress(1.0, "Measuring the results")
     return fits
+
+
+def _evenly(trials: list[Trial], most: int) -> list[list[Trial]]:
+    count = math.ceil(len(trials) / most)
+    return [trials[start::count] for start in range(count)]
 
 
 def _fit_stack(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.metrics import roc_curve
@@ -72,7 +73,7 @@ def auc(labels: Ints, votes: Floats, counts: Floats) -> Floats:
 def cells(labels: Ints, votes: Floats) -> Floats:
     """Row x (tp, tn, fp, fn). A vote above zero flags the recording."""
     flagged, ill = votes > 0, labels == 1
-    return np.column_stack([flagged & ill, ~flagged & ~ill, flagged & ~ill, ~flagged & ill]) * 1.0
+    return np.array([flagged & ill, ~flagged & ~ill, flagged & ~ill, ~flagged & ill], float).T
 
 
 def rates(confusions: Floats) -> Floats:
@@ -88,14 +89,14 @@ def performance(truth: Truth, all_votes: Floats) -> Performance:
     values, resamples = truth.resampled(
         lambda counts: np.vstack([auc(labels, votes, counts), rates(counts @ outcomes)])
     )
-    figures = {}
+    figures: dict[str, Any] = {}
     names = ("auc", "accuracy", "precision", "recall", "specificity", "f1")
     for name, value, resampled in zip(names, values, resamples, strict=True):
         figures |= {name: float(value), f"{name}_ci": interval(resampled)}
     curve = np.column_stack(roc_curve(labels, votes)[:2]).round(4)
     shown = np.unique(np.linspace(0, len(curve) - 1, _ROC_POINTS).round().astype(int))
     return Performance(
-        **figures,  # type: ignore[arg-type]
+        **figures,
         confusion=Confusion(*map(int, outcomes.sum(axis=0))),
         roc=tuple(map(tuple, curve[shown].tolist())),
     )

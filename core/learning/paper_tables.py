@@ -141,12 +141,7 @@ def _member_votes(experiment: Experiment, recipe: Recipe) -> Sides:
 
 
 def _votes(experiment: Experiment, method: Method) -> Sides:
-    def sides(fold: Fold) -> tuple[Floats, Floats]:
-        voter, fits = experiment.voter(method, fold), experiment.member_fits(method, fold)
-        train, test = [f.training_votes for f in fits], [f.votes for f in fits]
-        return voter(np.column_stack(train)), voter(np.column_stack(test))
-
-    return sides
+    return lambda fold: experiment.sides(method, fold)
 
 
 def _mmse(experiment: Experiment, members: list[Recipe]) -> Sides:

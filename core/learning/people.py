@@ -45,7 +45,7 @@ def shuffled_labels(labels: Ints, people: Ints, seed: int) -> Ints:
     """One label for each person, in the cohort's proportions, dealt at random."""
     person, _ = strata(labels, people)
     count = person.max() + 1
-    positives = np.clip(round(labels @ person_weights(people)), 1, count - 1)
+    positives = np.clip(round(float(labels @ person_weights(people))), 1, count - 1)
     # A stream of its own: the same one would repeat the order in which folds are dealt.
     dealt = np.random.default_rng([seed, 1]).permutation(count) < positives
     return np.asarray(dealt[person], np.int64)

@@ -67,7 +67,7 @@ class MmseRule:
     def __call__(self, by_member: Floats) -> Floats:
         """Row x (estimate, low, high)."""
         estimates = self.weights(by_member).clip(0, MMSE_MAX)[:, np.newaxis]
-        return (estimates + np.array([0, -1, 1]) * self.half_width).clip(0, MMSE_MAX)
+        return np.asarray(estimates + np.array([0, -1, 1]) * self.half_width).clip(0, MMSE_MAX)
 
 
 @dataclass(frozen=True, eq=False)

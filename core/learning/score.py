@@ -69,3 +69,11 @@ def sentence(outcome: Score | Unscored, positive: str, synthetic: bool = False) 
     if synthetic:
         text += " The model learnt from synthetic voices, so the score says nothing about health."
     return text
+
+
+def mmse_sentence(score: Score) -> str:
+    text = f"Predicted MMSE: {score.mmse:.0f}"
+    if score.mmse_interval:
+        low, high = score.mmse_interval
+        text += f" ({MMSE_COVERAGE:.0%} interval {low:.0f} to {high:.0f})"
+    return f"{text}."

@@ -51,7 +51,7 @@ class Subspaces:
         coordinates = offsets @ self.axes
         if len(self.centres) == 1:
             return np.asarray(coordinates[0])
-        return coordinates[self.errors(X).argmin(axis=1), np.arange(len(X))]
+        return np.asarray(coordinates[self.errors(X).argmin(axis=1), np.arange(len(X))])
 
     def errors(self, X: Floats) -> Floats:
         """Row x class: the distance from a row to its reconstruction."""
@@ -85,7 +85,7 @@ class TurnSequence:
 
     def __call__(self, X: Floats) -> Floats:
         states = np.nan_to_num(X[:, ::-1, np.newaxis]).round() == np.arange(SPEAKER_STATES)
-        return states.reshape(len(X), X.shape[1] * SPEAKER_STATES).astype(np.float64)
+        return np.asarray(states.reshape(len(X), X.shape[1] * SPEAKER_STATES), np.float64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,17 +3,18 @@
 from dataclasses import replace
 
 from core.learning import metrics, references
-from core.learning.arrays import sigmoid
+from core.learning.arrays import Floats, sigmoid
 from core.learning.bundle import with_id
 from core.learning.card import Card
 from core.learning.dataset import Dataset
 from core.learning.evaluate import DEFAULT_PROTOCOL, on_shuffled, summarise
 from core.learning.evaluation import Verdict
-from core.learning.experiment import ALONE, Experiment, Request
+from core.learning.experiment import ALONE, Experiment, Request, spread
 from core.learning.methods import Method, Progress, Protocol
 from core.learning.model import Model, Parts
 from core.learning.predictor import ACOUSTIC, SOUND_MEMBERS, Member, Predictor
 from core.learning.recipes import Recipe
+from core.learning.steps import Linear
 from core.learning.verdict import Judge
 from core.measures.catalogue import CATALOGUE
 from core.measures.input_names import COMPARE_PREFIX
@@ -38,7 +39,7 @@ def train(
     predictor = Predictor(
         tuple(_member(experiment, recipe) for recipe in recipes),
         experiment.voter(method, whole),
-        experiment.calibration(votes, whole.train),
+        _calibration(experiment, votes, experiment.sides(method, whole)[0]),
         experiment.mmse_rule(method, whole) if experiment.predicts_mmse(method) else None,
     )
     sound = next((recipe for recipe in recipes if recipe.name in SOUND_MEMBERS), None)
@@ -49,6 +50,7 @@ def train(
     space = None
     if sound and experiment.recipes.has_voice:
         space = references.voice_space(dataset, whole.train, seed)
+    scores = sigmoid(experiment.calibration(votes, whole.train)(votes[:, None]))
     card = Card(
         id="",
         method=method,
@@ -67,7 +69,7 @@ def train(
         evaluation=summarise(experiment, judge),
         voice_verdict=voice_verdict,
         references=references.measure_references(dataset),
-        score_retest=references.retest(dataset, sigmoid(predictor.calibration(votes[:, None]))),
+        score_retest=references.retest(dataset, scores),
     )
     return with_id(Model(card, Parts(predictor, voice, space)))
 
@@ -78,14 +80,21 @@ def _member(experiment: Experiment, recipe: Recipe) -> Member:
     return member
 
 
+def _calibration(experiment: Experiment, pooled_votes: Floats, training_votes: Floats) -> Linear:
+    """Fitted to the out-of-fold votes, then put into the unit of the final model's."""
+    found = experiment.calibration(pooled_votes, experiment.plan.whole.train)
+    return Linear(found.weights / spread(training_votes), found.intercept)
+
+
 def _voice_only(experiment: Experiment, judge: Judge, recipe: Recipe) -> tuple[Predictor, Verdict]:
     votes = experiment.member_votes(recipe, experiment.plan.tested)
     shuffled = on_shuffled(
         experiment, experiment.member_votes(recipe, experiment.shuffled.reported)
     )
+    training_votes = experiment.fits[recipe, experiment.plan.whole].training_votes
     member = replace(_member(experiment, recipe), regressor=())
     return (
-        Predictor((member,), ALONE, experiment.calibration(votes, experiment.plan.whole.train)),
+        Predictor((member,), ALONE, _calibration(experiment, votes, training_votes)),
         judge.verdict(votes, metrics.performance(judge.truth, votes), shuffled),
     )
 

@@ -91,7 +91,9 @@ class _Stack:
         padded = {name: _padded([net[name] for net in networks]) for name in networks[0]}
         self.shapes = {name: tensor.shape for name, tensor in padded.items()}
         self.flat = torch.cat([tensor.flatten(1) for tensor in padded.values()], dim=1)
-        parts = self.flat.split([rows * columns for _, rows, columns in self.shapes.values()], 1)
+        parts = torch.split(
+            self.flat, [rows * columns for _, rows, columns in self.shapes.values()], 1
+        )
         # Views of `flat` that are leaves, so one update of `flat` moves every layer.
         self.weights = {
             name: part.view(shape).detach().requires_grad_()

@@ -16,6 +16,7 @@ class Judge:
         self.truth = metrics.Truth(
             dataset.labels, dataset.people, plan.reported_rows, plan.whole.seed
         )
+        self._chance_auc = _chance_auc(self.truth)
         recipes = experiment.recipes.controls
         votes = {name: experiment.member_votes(r, plan.tested) for name, r in recipes.items()}
         self.controls = {name: metrics.performance(self.truth, v) for name, v in votes.items()}
@@ -26,11 +27,11 @@ class Judge:
 
     def verdict(self, votes: Floats, own: Performance, shuffled: Performance) -> Verdict:
         """`votes` are out of fold for every row of the cohort."""
-        beats_chance = own.auc_ci[0] > 0.5 and own.auc > shuffled.auc
+        beats_chance = own.auc_ci[0] > 0.5 and own.auc > max(self._chance_auc, shuffled.auc)
         gain, gain_ci = self._gain(votes) if self._checked else (None, None)
         adds = None if gain_ci is None else gain_ci[0] > 0
         sentence = self._sentence(own, shuffled, beats_chance, adds)
-        return Verdict(sentence, beats_chance, adds, gain, gain_ci)
+        return Verdict(sentence, beats_chance, self._chance_auc, adds, gain, gain_ci)
 
     def _gain(self, votes: Floats) -> tuple[float, Interval]:
         """The AUC of the confounds and the model together, less that of the confounds alone."""
@@ -61,9 +62,11 @@ class Judge:
         self, own: Performance, shuffled: Performance, beats_chance: bool, adds: bool | None
     ) -> str:
         low, high = own.auc_ci
+        luck = f"; luck can reach {self._chance_auc:.2f} with this many people"
         text = (
             f"The model {'beats' if beats_chance else 'does not beat'} chance (AUC {own.auc:.2f}, "
-            f"95% interval {low:.2f} to {high:.2f}; with shuffled labels {shuffled.auc:.2f})"
+            f"95% interval {low:.2f} to {high:.2f}; with shuffled labels {shuffled.auc:.2f}"
+            f"{luck if low > 0.5 and not beats_chance else ''})"
         )
         if adds is not None and (beats_chance or not adds):
             link = "but" if beats_chance and not adds else "and"
@@ -80,6 +83,16 @@ class Judge:
         if unchecked := [c for c in ("age", "sex", "background noise") if c not in self._checked]:
             clauses.append(f"{_listed(unchecked)} could not be checked in this cohort")
         return "; ".join(clauses) + "."
+
+
+def _chance_auc(truth: metrics.Truth) -> float:
+    """The 99th percentile of the AUC of guesses (Mann and Whitney), counting people.
+
+    Resampling alone passes about one empty model in twenty, because it holds the folds' models
+    fixed while they too vary with the people drawn.
+    """
+    controls, others = (len(np.unique(truth.people[truth.labels == label])) for label in (0, 1))
+    return min(1.0, 0.5 + 2.33 * float(np.sqrt((controls + others + 1) / (12 * controls * others))))
 
 
 def _listed(names: list[str]) -> str:

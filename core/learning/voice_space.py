@@ -23,7 +23,7 @@ class VoiceSpace:
 
     def refuses(self, X: Floats) -> Mask:
         """Rows that are out of range of both classes."""
-        return np.asarray(self._outside(X).any(axis=2).all(axis=1))
+        return np.asarray(np.all(self._outside(X).any(axis=2), axis=1))
 
     def out_of_range(self, row: Floats) -> tuple[OutOfRange, ...]:
         """What keeps the row out of the class that it is nearer to; nothing, if it is in one."""
