@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -20,6 +21,7 @@ from core.reports.evaluation import tables
 from core.speech.transcript import TranscriptSource
 
 _PIPED_WIDTH = 110
+_LOG_EVERY_S = 10
 
 
 def console(stderr: bool = False) -> Console:
@@ -34,7 +36,7 @@ def say(*lines: str, stderr: bool = False) -> None:
 
 @contextmanager
 def progress_on_stderr() -> Iterator[Progress]:
-    """A bar in a terminal; in a log, a line for each tenth."""
+    """A bar in a terminal; in a log, a line now and then."""
     if not sys.stderr.isatty():
         yield _logged_progress()
         return
@@ -56,13 +58,14 @@ def progress_on_stderr() -> Iterator[Progress]:
 
 
 def _logged_progress() -> Progress:
-    last = None
+    last_done, due = 1.0, 0.0
 
     def log(done: float, step: str) -> None:
-        nonlocal last
-        if last != (tenth := int(10 * done)):
-            last = tenth
+        nonlocal last_done, due
+        if done < last_done or time.monotonic() > due:
+            due = time.monotonic() + _LOG_EVERY_S
             say(f"{step}: {done:.0%}", stderr=True)
+        last_done = done
 
     return log
 

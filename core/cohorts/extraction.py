@@ -81,7 +81,7 @@ def _outcomes(
     outcomes: dict[str, Outcome] = {}
     waiting: dict[str, list[str]] = {}
     for number, (place, job) in enumerate(jobs.items()):
-        progress(number / len(jobs), "Reading the files")
+        progress((number + 1) / len(jobs), "Reading the files")
         try:
             key = cache.key(job)
         except InputError as error:

@@ -26,7 +26,7 @@ from core.reports.charts.style import (
 
 _UNIT = {"range": [-0.02, 1.02], "dtick": 0.2}
 _CHANCE = {"color": NEUTRAL, "width": 1}
-_LEGEND_IN_CORNER = {"orientation": "v", "x": 1, "xanchor": "right", "y": 0.03, "yanchor": "bottom"}
+_LEGEND_BELOW = {"yref": "container", "y": 0, "font_size": 12}
 
 
 def auc_figure(evaluation: Evaluation) -> go.Figure:
@@ -36,7 +36,7 @@ def auc_figure(evaluation: Evaluation) -> go.Figure:
     chart = figure("AUC, with its 95% interval", height=110 + 30 * (len(methods) + len(controls)))
     for name, rows, colour, symbol in (
         ("Method", methods, PRIMARY, "circle"),
-        ("Control", controls, NEUTRAL, "diamond-open"),
+        ("Control", controls, NEUTRAL, "diamond"),
     ):
         chart.add_scatter(
             name=name,
@@ -73,7 +73,7 @@ def roc_figure(result: MethodResult, controls: dict[str, Performance]) -> go.Fig
     for name, found, line in curves:
         x, y = zip(*found.roc, strict=True)
         chart.add_scatter(name=f"{plain(name)}, {found.auc:.2f}", x=x, y=y, mode="lines", line=line)
-    return chart.update_layout(legend=_LEGEND_IN_CORNER | {"font_size": 12}, showlegend=True)
+    return chart.update_layout(legend=_LEGEND_BELOW, showlegend=True, height=440)
 
 
 def calibration_figure(result: MethodResult, positive: str) -> go.Figure:

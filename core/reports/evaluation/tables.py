@@ -132,7 +132,12 @@ def paper_tables(evaluation: Evaluation) -> list[TextTable]:
 
 
 def not_run(evaluation: Evaluation) -> list[str]:
-    return [f"{CONTROL_LABELS.get(name, name)}: {why}" for name, why in evaluation.not_run.items()]
+    """One line for each reason, with everything that it kept from running."""
+    names: dict[str, list[str]] = {}
+    for name, why in evaluation.not_run.items():
+        reason = why.removeprefix(f"{name} can't be trained on this cohort. ")
+        names.setdefault(reason, []).append(CONTROL_LABELS.get(name, name))
+    return [f"{', '.join(found)}: {reason}" for reason, found in names.items()]
 
 
 def _rates_table(title: str, rows: Mapping[str, Performance], note: str = "") -> TextTable:
