@@ -11,3 +11,15 @@ class InputError(CogvoxError):
 
 class ModelUnavailableError(CogvoxError):
     """A speech model isn't on this computer and can't be fetched now; a later try may work."""
+
+
+class NotFoundError(CogvoxError):
+    """The record was deleted, or the address is mistyped."""
+
+
+class ConflictError(CogvoxError):
+    """Someone else changed the record after it was read."""
+
+
+class StorageError(CogvoxError):
+    """The disk is full or the database is out of reach; what was stored before is intact."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -12,6 +12,9 @@ class Settings(BaseSettings):
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("cogvox", appauthor=False))
     """The clinic: its database, audio and models."""
+
+    database_url: SecretStr | None = None
+    """A PostgreSQL database, in place of the SQLite file in `data_dir`."""
 
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("cogvox", appauthor=False))
     """Downloaded speech models, and measures extracted from cohorts."""

@@ -49,10 +49,9 @@ class Analysis:
 
     @property
     def transcript_source(self) -> TranscriptSource | None:
-        if self.hearing is None:
-            return None
-        transcript = self.hearing.transcript
-        return transcript.source if transcript else TranscriptSource.AUTOMATIC
+        """None without words, so that another language is never taken for saying nothing."""
+        transcript = self.hearing and self.hearing.transcript
+        return transcript.source if transcript else None
 
     @property
     def problem(self) -> str | None:

@@ -1,16 +1,16 @@
 """The first step: quality and voice. It needs no speech model unless speakers must be found."""
 
-from pathlib import Path
-
 import numpy as np
 
 from core.analysis.result import VoiceResult
 from core.analysis.setup import Setup
-from core.audio.decode import AudioFormat, decode, probe, resample
+from core.analysis.source import Source, at_own_rate, at_speech_rate, describe
+from core.audio.decode import resample
 from core.audio.quality import Quality, assess, refuse_if_empty
 from core.audio.sound import SPEECH_RATE, Sound, Span
 from core.audio.spans import merged, without
 from core.measures.acoustic import acoustic_inputs
+from core.measures.catalogue import Group, keys_of
 from core.measures.compare import compare_inputs
 from core.measures.measured import Measured
 from core.measures.pitch_track import PitchTrack
@@ -18,24 +18,16 @@ from core.measures.silence import silence_inputs
 from core.measures.voice import AMPLITUDE_KEYS, PERTURBATION_KEYS, voice_measures
 from core.tasks import Task
 
-Source = Path | Sound
-
 # Ten minutes at 48 kHz. Praat copies them as doubles, and more would not fit beside a recogniser.
 _MOST_SAMPLES = 29_000_000
 _PITCH_POINTS = 3000
-
-
-def at_speech_rate(source: Source) -> Sound:
-    if isinstance(source, Sound):
-        return resample(source, SPEECH_RATE)
-    return decode(source, SPEECH_RATE)
 
 
 def measure_voice(source: Source, setup: Setup) -> VoiceResult:
     sound = at_speech_rate(source)
     refuse_if_empty(sound)
     turns = _examiner_turns(sound, setup)
-    original = _at_own_rate(source, sound)
+    original = _for_praat(source, sound)
     patient = original.without(turns) if turns else original
     measured, track = voice_measures(patient, _for_clarity(patient, setup.task))
     quality = assess(original, track.voiced_s, setup.task)
@@ -60,17 +52,14 @@ def _examiner_turns(sound: Sound, setup: Setup) -> tuple[Span, ...]:
     return suggest_examiner_turns(sound)
 
 
-def _at_own_rate(source: Source, sound: Sound) -> Sound:
+def _for_praat(source: Source, sound: Sound) -> Sound:
     """Resampling can move jitter by 7%, so only a very long recording is measured resampled."""
-    if isinstance(source, Sound):
-        own = AudioFormat(source.rate, len(source.channels))
-    else:
-        own = probe(source)
+    own = describe(source)
     if sound.duration_s * own.rate * own.channel_count > _MOST_SAMPLES:
         return Sound(sound.mono[np.newaxis], sound.rate)
     if (own.rate, own.channel_count) == (sound.rate, len(sound.channels)):
         return sound
-    return source if isinstance(source, Sound) else decode(source)
+    return at_own_rate(source)
 
 
 def _for_clarity(patient: Sound, task: Task) -> Sound:
@@ -80,7 +69,9 @@ def _for_clarity(patient: Sound, task: Task) -> Sound:
 
 
 def _supported(measured: Measured, quality: Quality) -> Measured:
-    if quality.is_noisy:
+    if not quality.has_voice:
+        keys, reason = tuple(keys_of(Group.VOICE)), "too little of the sound is voiced"
+    elif quality.is_noisy:
         keys, reason = PERTURBATION_KEYS, "the noise is almost as loud as the voice"
     elif quality.is_clipped:
         keys, reason = AMPLITUDE_KEYS, "the recording is clipped"

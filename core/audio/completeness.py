@@ -1,6 +1,5 @@
 """Whether a file ends before its container says it should. FFmpeg plays such files silently."""
 
-import struct
 from pathlib import Path
 
 import av
@@ -53,5 +52,5 @@ def _ends_inside_a_page(path: Path) -> bool:
     page = tail[tail.rfind(b"OggS\0") :]
     if len(page) < 27:
         return True
-    (segment_count,) = struct.unpack_from("B", page, 26)
+    segment_count = page[26]
     return len(page) < 27 + segment_count + sum(page[27 : 27 + segment_count])

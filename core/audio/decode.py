@@ -33,18 +33,25 @@ _TOO_LONG = f"The recording is longer than {MAX_MINUTES} minutes. Trim it to the
 class AudioFormat:
     rate: int
     channel_count: int
+    length_s: float
+    """As declared, so only roughly."""
+
+
+def format_of(sound: Sound) -> AudioFormat:
+    return AudioFormat(sound.rate, len(sound.channels), sound.duration_s)
 
 
 def probe(path: Path) -> AudioFormat:
     """Refuse a file that is no audio or is past the limits, without decoding it."""
     with _opened(path) as (container, stream):
         # A declared length may be missing, or only a guess from the first frames' bit rate.
-        if container.duration is None or container.duration / av.time_base > MAX_MINUTES * 60:
+        length_s = (container.duration or 0) / av.time_base
+        if not 0 < length_s <= MAX_MINUTES * 60:
             length_s = 0.0
             for packet in container.demux(stream):
                 length_s += float((packet.duration or 0) * packet.time_base)
                 _check_length(length_s)
-        return AudioFormat(stream.rate, stream.channels)
+        return AudioFormat(stream.rate, stream.channels, length_s)
 
 
 def decode(path: Path, rate: int | None = None) -> Sound:
@@ -66,7 +73,7 @@ def decode(path: Path, rate: int | None = None) -> Sound:
 
 def resample(sound: Sound, rate: int) -> Sound:
     """What `decode` gives at `rate` for a file that holds `sound`."""
-    blocks = _resampled(iter([sound.channels]), AudioFormat(sound.rate, len(sound.channels)), rate)
+    blocks = _resampled(iter([sound.channels]), format_of(sound), rate)
     return _tidy_stereo(Sound(np.hstack(list(blocks)), rate))
 
 

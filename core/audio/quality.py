@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.audio.sound import Sound
+from core.audio.sound import Samples, Sound
 from core.errors import InputError
 from core.tasks import Task
 
@@ -30,6 +30,10 @@ class Quality:
     """None where the voice never stops, so that the noise is never heard alone."""
     problem: str | None = None
     """Why the recording gets no score."""
+
+    @property
+    def has_voice(self) -> bool:
+        return self.voiced_s >= _MIN_VOICED_S
 
     @property
     def is_clipped(self) -> bool:
@@ -63,14 +67,21 @@ def refuse_if_empty(sound: Sound) -> None:
 
 
 def assess(sound: Sound, voiced_s: float, task: Task) -> Quality:
-    """Judge `sound`, in which a clear voice was heard for `voiced_s`."""
-    range_db = _level_range_db(sound)
-    steady = range_db < _STEADY_RANGE_DB
+    """Judge `sound`, in which the patient's vocal folds were heard for `voiced_s`."""
+    range_db = _level_range_db(sound.mono, sound.rate)
     voiced_share = voiced_s / sound.duration_s
-    if voiced_s < _MIN_VOICED_S or (steady and voiced_share < 0.3):
+    # Differencing takes out rumble, whose level wanders. A whisper has no voice, but isn't steady.
+    if (
+        voiced_share < 0.3
+        and max(
+            _level_range_db(np.diff(sound.mono), sound.rate), range_db if voiced_share > 0.02 else 0
+        )
+        < _STEADY_RANGE_DB
+    ):
         raise InputError(
             "No voice was found, only noise. Record it again, with the microphone closer."
         )
+    steady = range_db < _STEADY_RANGE_DB
     unbroken = task is Task.VOWEL or voiced_share > 0.9
     measured = Quality(
         sound.duration_s, voiced_s, _clipped_pct(sound), None if unbroken else range_db
@@ -87,6 +98,8 @@ def _problem(quality: Quality, steady: bool, task: Task) -> str | None:
         )
     if quality.is_noisy:
         return "The noise is almost as loud as the voice. Record it again in a quieter room."
+    if not quality.has_voice or (task is Task.VOWEL and quality.voiced_s < shortest_s):
+        return "Too little voice was found. Record it again, aloud and with the microphone closer."
     if steady and task is not Task.VOWEL:
         return "This is one steady sound, not speech. If it is a sustained vowel, choose that task."
     if quality.duration_s < shortest_s:
@@ -94,10 +107,10 @@ def _problem(quality: Quality, steady: bool, task: Task) -> str | None:
     return None
 
 
-def _level_range_db(sound: Sound) -> float:
+def _level_range_db(samples: Samples, rate: int) -> float:
     """The loudest moments over the quietest, leaving out digital silence at either end."""
-    length = round(_FRAME_S * sound.rate)
-    frames = sound.mono[: len(sound.mono) // length * length].reshape(-1, length)
+    length = round(_FRAME_S * rate)
+    frames = samples[: len(samples) // length * length].reshape(-1, length)
     power = np.concatenate([part.var(axis=1) for part in np.array_split(frames, 16) if len(part)])
     levels_db = 10 * np.log10(np.maximum(power, 1e-10))
     if np.count_nonzero(power > 1e-10) > 1:

@@ -61,8 +61,7 @@ def _cycle_measures(sound: Sound) -> tuple[dict[str, float], PitchTrack]:
         values[key] = factor * call(
             [praat_sound, pulses], f"Get shimmer ({name})", *_WHOLE, *_PERIODS, _AMPLITUDE_FACTOR
         )
-    frames = pitch.selected_array
-    return values, PitchTrack(pitch.xs(), frames["frequency"], frames["strength"])
+    return values, PitchTrack(pitch.xs(), pitch.selected_array["frequency"])
 
 
 def _mean_harmonicity_db(sound: Sound) -> float:

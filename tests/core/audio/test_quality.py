@@ -43,6 +43,13 @@ def test_a_patient_who_says_very_little_is_not_a_bad_recording():
     assert measure_voice(as_sound(room), Setup()).quality.problem is None
 
 
+def test_a_whisper_has_no_voice_measures_but_is_not_refused():
+    breath = noise(12).mono * (0.02 + (np.arange(192_000) // 4000) % 2)
+    voice = measure_voice(as_sound(breath), Setup())
+    assert not voice.measured.values
+    assert "Too little voice" in voice.quality.problem
+
+
 def test_a_short_clip_is_measured_but_not_scored():
     voice = measure_voice(syllables(3), Setup())
     assert len(voice.measured.values) == 14

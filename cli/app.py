@@ -1,0 +1,32 @@
+"""The commands, and how their failures are reported."""
+
+import sys
+
+import typer
+
+from cli.analyze import analyze
+from cli.evaluate import evaluate
+from cli.extract import extract
+from cli.record import record
+from cli.serve import demo, serve
+from cli.speech_models import speech_models
+from cli.train import train
+from core.errors import CogvoxError
+
+app = typer.Typer(
+    help="Record, measure and follow a patient's speech. Research software, not a medical device.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich help costs a tenth of a second, and its tracebacks would print patients' data.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (demo, serve, analyze, record, extract, evaluate, train, speech_models):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except CogvoxError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,50 @@
+"""`cogvox serve` and `cogvox demo`."""
+
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65535, help="By default, the first free one from 8501.")
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+DataDir = Annotated[
+    Path | None, typer.Option(help="The clinic's folder. By default, in your user data folder.")
+]
+
+
+def serve(
+    port: Port = None,
+    no_browser: NoBrowser = False,
+    data_dir: DataDir = None,
+    model: Annotated[
+        Path | None, typer.Option(help="Activate the model in this folder or zip file.")
+    ] = None,
+) -> None:
+    """Open the dashboard of a real clinic."""
+    from core.clinic.models import install
+    from core.learning.shipped import open_model
+    from core.settings import Settings
+    from dashboard.server import launch
+
+    clinic = launch.open_clinic(Settings(data_dir=data_dir) if data_dir else Settings())
+    if model:
+        install(clinic, open_model(model))
+    launch.serve(launch.Launch(clinic, port, open_browser=not no_browser))
+
+
+def demo(port: Port = None, no_browser: NoBrowser = False) -> None:
+    """Open a throwaway clinic of synthetic patients."""
+    from core.clinic.demo import open_demo
+    from dashboard.server import launch
+
+    # Ending by exception lets the folder be removed, so that nothing entered is kept.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: sys.exit())
+    with tempfile.TemporaryDirectory(prefix="cogvox-demo-", ignore_cleanup_errors=True) as folder:
+        launch.serve(launch.Launch(open_demo(Path(folder)), port, open_browser=not no_browser))

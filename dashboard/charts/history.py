@@ -1,0 +1,112 @@
+"""A patient's measures over time."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import Any
+
+import plotly.graph_objects as go
+
+from core.clinic.history import History
+from core.measures.catalogue import Measure
+from core.norms.change import Change, Trend
+from core.reports.charts.style import CONDITION, NEUTRAL, PRIMARY, SERIES, figure, translucent
+
+_HEIGHT = 230
+_FLAGS = {
+    Change.DECLINE: {"symbol": "x", "color": CONDITION, "size": 13},
+    Change.IMPROVEMENT: {"symbol": "star", "color": SERIES[4], "size": 14},
+}
+
+
+def trend_chart(trend: Trend) -> go.Figure:
+    """A primary measure, with the band of measurement noise around the baseline."""
+    days = [point.observation.day for point in trend.points]
+    chart = _over_time(days, trend.primary.unit)
+    chart.add_scatter(**_noise_band(trend))
+    chart.add_scatter(**_line(days, [point.observation.value for point in trend.points]))
+    for change, marker in _FLAGS.items():
+        if flagged := [point.observation for point in trend.points if point.verdict is change]:
+            x, y = [each.day for each in flagged], [each.value for each in flagged]
+            chart.add_scatter(x=x, y=y, mode="markers", marker=marker, name=change.value)
+    for point in trend.points:
+        if point.break_reason:
+            chart.add_vline(point.observation.day, line={"dash": "dot", "color": NEUTRAL})
+    return chart
+
+
+def measure_chart(measure: Measure, days: Sequence[date], values: Sequence[float]) -> go.Figure:
+    return _over_time(days, measure.unit).add_scatter(**_line(days, values))
+
+
+def cognition_chart(history: History) -> go.Figure | None:
+    """The entered MMSE and MoCA totals, beside the predicted MMSE."""
+    chart = _over_time([findings.visit.day for findings in history.visits], "points")
+    if predicted := [(f.visit.day, score) for f, score in history.scores if score.mmse is not None]:
+        values = [score.mmse or 0 for _, score in predicted]
+        lows, highs = zip(*(s.mmse_interval or (s.mmse, s.mmse) for _, s in predicted), strict=True)
+        chart.add_scatter(
+            **_line(
+                [day for day, _ in predicted], values, "Predicted MMSE", NEUTRAL, "circle-open"
+            ),
+            line_dash="dot",
+            error_y={
+                "array": [high - value for high, value in zip(highs, values, strict=True)],
+                "arrayminus": [value - low for low, value in zip(lows, values, strict=True)],
+                "thickness": 1,
+            },
+        )
+    visits = [findings.visit for findings in history.visits]
+    for name, totals, colour, symbol in (
+        ("MMSE", [(v.day, v.mmse) for v in visits if v.mmse is not None], PRIMARY, "circle"),
+        ("MoCA", [(v.day, v.moca) for v in visits if v.moca is not None], SERIES[1], "diamond"),
+    ):
+        if totals:
+            days, points = zip(*totals, strict=True)
+            chart.add_scatter(**_line(days, points, name, colour, symbol))
+    return chart.update_layout(showlegend=True) if chart.data else None
+
+
+def _over_time(days: Sequence[date], unit: str) -> go.Figure:
+    margin = max((days[-1] - days[0]) / 15, timedelta(days=20))
+    chart = figure(y_title=unit, height=_HEIGHT)
+    chart.update_xaxes(type="date", range=[days[0] - margin, days[-1] + margin], nticks=6)
+    return chart.update_layout(showlegend=False, dragmode=False, margin_t=8)
+
+
+def _line(
+    days: Sequence[date],
+    values: Sequence[float],
+    name: str = "",
+    colour: str = PRIMARY,
+    symbol: str = "circle",
+) -> dict[str, Any]:
+    return {
+        "x": days,
+        "y": values,
+        "name": name,
+        "mode": "lines+markers",
+        "line": {"color": colour},
+        "marker": {"symbol": symbol, "size": 8},
+        "hovertemplate": "%{x|%e %b %Y}: %{y:.3~r}<extra></extra>",
+    }
+
+
+def _noise_band(trend: Trend) -> dict[str, Any]:
+    """A box for each judged visit, from the visit before it."""
+    corners: list[tuple[date | None, float | None]] = []
+    for before, point in pairwise(trend.points):
+        if band := point.band:
+            start, end = before.observation.day, point.observation.day
+            if point is trend.latest:
+                end += timedelta(days=3650)
+            corners += [(start, band.low), (end, band.low), (end, band.high), (start, band.high)]
+            corners += [(start, band.low), (None, None)]
+    return {
+        "x": [day for day, _ in corners],
+        "y": [value for _, value in corners],
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": translucent(NEUTRAL, 0.18),
+        "hoverinfo": "skip",
+    }

@@ -1,0 +1,1 @@
+"""Our own browser components. Each is a Python wrapper, a script and a stylesheet."""

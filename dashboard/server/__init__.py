@@ -1,0 +1,1 @@
+"""What the browser talks to besides Streamlit: the guard, and the routes that carry audio."""
