@@ -1,5 +1,6 @@
 """The commands, and how their failures are reported."""
 
+import io
 import sys
 
 import typer
@@ -26,6 +27,8 @@ for command in (demo, serve, analyze, record, extract, evaluate, train, speech_m
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows isn't Unicode.
     try:
         app()
     except CogvoxError as error:

@@ -15,3 +15,12 @@ settings.load_profile("seeded")
 def shared():
     require(SHARED_DATA.is_dir(), "the public test data is not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture
+def clinic(tmp_path):
+    from core.clinic.clinic import Clinic
+
+    opened = Clinic.open(tmp_path / "clinic")
+    yield opened
+    opened.close()

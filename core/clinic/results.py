@@ -48,8 +48,11 @@ def wanted_turns(result: Result) -> tuple[Span, ...]:
 
 
 def analysis_of(session: Session, result: Result) -> Analysis:
-    recording = result.recording
-    return assemble(setup_of(session, recording), result.voice, result.hearing, recording.review)
+    recording, voice = result.recording, result.voice
+    if not recording.audio_name and wanted_turns(result) != voice.examiner_turns:
+        # The stored voice stays, so that undoing the correction brings it back.
+        voice = unmeasurable(result, "the speakers changed after the audio was erased")
+    return assemble(setup_of(session, recording), voice, result.hearing, recording.review)
 
 
 def store_voice(session: Session, recording: Recording, voice: VoiceResult) -> None:
@@ -65,11 +68,9 @@ def remeasure(session: Session, result: Result) -> None:
     """Derive the measures and the score again, and decide what the recording waits for next."""
     recording = result.recording
     with session.no_autoflush:
-        speakers_changed = wanted_turns(result) != result.voice.examiner_turns
-        if speakers_changed and not recording.audio_name:
-            result.voice = unmeasurable(result, "the speakers changed after the audio was erased")
-            speakers_changed = False
         analysis = analysis_of(session, result)
+        assert analysis.voice is not None
+        speakers_changed = wanted_turns(result) != analysis.voice.examiner_turns
         result.revision += 1
         result.measured, result.model_inputs = analysis.measured, analysis.model_inputs
         result.problem, result.transcript_source = analysis.problem, analysis.transcript_source

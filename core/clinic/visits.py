@@ -114,15 +114,18 @@ def move_visit(clinic: Clinic, visit_id: str, revision: int, patient_id: str) ->
         VisitDetails.of(visit).checked(right)
         if visit.recordings:
             require_consent(right)
+        if not right.consent_to_keep_audio and any(take.audio_name for take in visit.recordings):
+            raise InputError(
+                "That patient has not consented to audio being kept. Note their consent, or erase "
+                "this visit's audio, before you move it."
+            )
         visit.patient = right
         if wrong.tested_in_english != right.tested_in_english:
             for recording in visit.recordings:
                 requeue(session, recording)
-        doom_unconsented_audio(session, right)
         for patient in (wrong, right):
             refresh_standing(session, patient.id)
             clinic.audit(session, Action.CHANGED, "visit, moved between patients", patient.id)
-    clinic.delete_doomed_files()
 
 
 def unfinished_visits(clinic: Clinic, patient_id: str) -> list[Visit]:
