@@ -61,9 +61,11 @@ def select_task(cohort: Cohort, task: Task | None = None, *, only_one: bool = Fa
 def the_condition(cohort: Cohort) -> str:
     """The name of the group that is set against the controls."""
     conditions = _conditions(cohort)
+    places = {entry.label: entry.place for entry in reversed(cohort.entries)}
+    listed = _listed([f"{label} (first in {places[label]})" for label in conditions.values()])
     if not any(entry.label == CONTROL for entry in cohort.entries):
         raise InputError(
-            f"The cohort has no control group: its labels are {_listed(conditions)}. "
+            f"The cohort has no control group: its labels are {listed}. "
             f'Label the people without the condition "{CONTROL}".'
         )
     if not conditions:
@@ -73,7 +75,7 @@ def the_condition(cohort: Cohort) -> str:
         )
     if len(conditions) > 1:
         raise InputError(
-            f"The cohort has several conditions: {_listed(conditions)}. "
+            f"The cohort has several conditions: {listed}. "
             "Choose those to set against the controls with --positive."
         )
     return next(iter(conditions.values()))
@@ -100,13 +102,12 @@ def _chosen(conditions: dict[str, str], positive: Sequence[str]) -> set[str]:
         if not meant:
             raise InputError(
                 f'--positive "{label}" is not a condition in this cohort. '
-                f"Its conditions are: {_listed(conditions)}."
+                f"Its conditions are: {_listed(list(conditions.values()))}."
             )
         chosen |= meant
     return chosen or dementias
 
 
-def _listed(conditions: dict[str, str]) -> str:
-    labels = list(conditions.values())
+def _listed(labels: list[str]) -> str:
     more = ", \u2026" if len(labels) > _LISTED_LABELS else ""
     return ", ".join(labels[:_LISTED_LABELS]) + more or "none"

@@ -80,7 +80,7 @@ def _is_input(column: str) -> bool:
 def _entry(
     table: Table, row: Row, folder: Path, inputs: list[str], spellings: dict[str, str]
 ) -> Entry:
-    participant, label = table.text(row, "participant"), table.text(row, "label")
+    participant, label = (" ".join(table.text(row, c).split()) for c in ("participant", "label"))
     if is_missing(participant):
         raise table.error(
             row,

@@ -23,6 +23,7 @@ SEPARATORS = ",;\t|"
 MAX_BYTES = 200_000_000
 _MAX_UNPACKED_BYTES = 1_000_000_000
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
+_NO_RESULT = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _SAVE_AGAIN = 'Save it as an Excel workbook (.xlsx) or as "CSV UTF-8".'
 
 
@@ -74,6 +75,7 @@ def workbook_grids(data: bytes, name: str) -> dict[str, list[list[Cell]]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
                 raise InputError(f"{name} unpacks to more than 1 GB. Save the table alone as CSV.")
+            _refuse_uncalculated(archive, name)
         # openpyxl warns about styles and extensions, none of which bear on the values.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -81,6 +83,16 @@ def workbook_grids(data: bytes, name: str) -> dict[str, list[list[Cell]]]:
             return {sheet.title: _sheet_grid(sheet) for sheet in visible}
     except (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, OSError):
         raise InputError(f"{name} is damaged, or is not an Excel workbook. {_SAVE_AGAIN}") from None
+
+
+def _refuse_uncalculated(archive: zipfile.ZipFile, name: str) -> None:
+    """A script that edits a workbook drops its formulas' results, which would read as empty."""
+    for part in archive.namelist():
+        if part.startswith("xl/worksheets/") and (found := _NO_RESULT.search(archive.read(part))):
+            raise InputError(
+                f"{name}, cell {found[1].decode()}: the formula has no saved result. "
+                "Open the file in a spreadsheet program, and save it again."
+            )
 
 
 def _sheet_grid(sheet: Any) -> list[list[Cell]]:

@@ -1,5 +1,6 @@
 """Reads a CSV or xlsx table as people save it: any separator, titles above, gaps within."""
 
+import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +13,7 @@ from core.tables.table import Row, Table
 
 _HEADER_WITHIN_ROWS = 50
 _LISTED_HEADINGS = 8
+_TOTALS = {"total", "totals", "grand_total", "sum", "mean", "average"}
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,14 @@ def parse_table(
                 "Put all the rows on one sheet, and hide or delete the others."
             )
         title = _best(headers, name)
-        return _table(name, headers[title], sheets[title], ragged=True)
+        return _table(name, headers[title], sheets[title], required, text=False)
     text = decoded(data, name, encoding)
     headers = {
         separator: _find_header(text_grid(text, name, separator, strict=False), required, keys)
         for separator in SEPARATORS
     }
     separator = _best(headers, name)
-    return _table(name, headers[separator], text_grid(text, name, separator), ragged=False)
+    return _table(name, headers[separator], text_grid(text, name, separator), required, text=True)
 
 
 def _find_header(
@@ -112,31 +114,51 @@ def _best(headers: Mapping[str, _Header], name: str) -> str:
     return best
 
 
-def _table(name: str, header: _Header, grid: Iterable[list[Cell]], ragged: bool) -> Table:
-    """A workbook's cells have addresses, so its rows may be `ragged`; in text they would shift."""
-    width, rows = len(header.headings), []
-    written_width = width
-    for number, written in enumerate(grid, 1):
-        if number == header.number:
-            written_width = len(written)
-        cells = _trimmed(written)
-        if number <= header.number or not cells or tuple(cells) == header.headings:
-            continue
-        if not ragged and (len(written) < width or len(cells) > written_width):
-            raise InputError(_misfit(f"{name}, row {number}", len(written), width))
-        rows.append(Row(number, (*cells[:width], *[""] * (width - len(cells)))))
+def _table(
+    name: str, header: _Header, grid: Iterable[list[Cell]], required: Sequence[str], text: bool
+) -> Table:
+    numbered = list(enumerate(grid, 1))
+    body = [
+        (number, row)
+        for number, row in numbered[header.number :]
+        if tuple(_trimmed(row)) not in ((), header.headings)
+    ]
+    if text and body:
+        _refuse_shifted(name, body, len(header.headings), len(numbered[header.number - 1][1]))
+    width = len(header.headings)
+    rows = [Row(number, (*row[:width], *[""] * (width - len(row)))) for number, row in body]
+    if rows and _is_totals(rows[-1], header, required):
+        rows.pop()
     if not rows:
         raise InputError(f"{name} has a header in row {header.number}, but no rows below it.")
     return Table(name, header.headings, header.columns, tuple(rows))
 
 
-def _misfit(place: str, count: int, width: int) -> str:
-    advice = (
-        "Put quotation marks around any value that holds the separator, such as a decimal comma."
-        if count > width
-        else "Complete the row, or delete it if it is not data."
-    )
-    return f"{place} has {count} cell{'s' * (count != 1)} where the header has {width}. {advice}"
+def _refuse_shifted(
+    name: str, body: list[tuple[int, list[Cell]]], named: int, written: int
+) -> None:
+    """In text, a separator too many or too few moves values into another column.
+
+    The header has `named` cells, and `written` counts the empty ones after them too.
+    """
+    longest = max(written, statistics.mode(len(row) for _, row in body))
+    for number, row in body:
+        if len(row) < named:
+            advice = "Complete the row, or delete it if it is not data"
+        elif len(row) > longest or len(_trimmed(row)) > written:
+            advice = "Put quotation marks around any value that holds the separator"
+        else:
+            continue
+        count = f"{len(row)} cell{'s' * (len(row) != 1)}"
+        raise InputError(
+            f"{name}, row {number} has {count} where the header has {named}. {advice}."
+        )
+
+
+def _is_totals(row: Row, header: _Header, required: Sequence[str]) -> bool:
+    first = next((cell for cell in row.cells if cell != ""), "")
+    incomplete = any(row.cells[header.columns.index(column)] == "" for column in required)
+    return incomplete and column_key(str(first)) in _TOTALS
 
 
 def _trimmed(row: list[Cell]) -> list[Cell]:

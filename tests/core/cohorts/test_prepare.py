@@ -45,8 +45,8 @@ def test_the_positive_labels_become_one_group(table, labels, positive, name, peo
     ("options", "message"),
     [
         ({"labels": ["control"]}, "one class only"),
-        ({"labels": ["0", "1"]}, "no control group: its labels are 0, 1"),
-        ({"labels": ["control", "MCI", "Vascular"]}, "MCI, Vascular.*--positive"),
+        ({"labels": ["0", "1"]}, r"no control group: its labels are 0 \(first in c.csv, row 2"),
+        ({"labels": ["control", "MCI", "Vascular"]}, "MCI.*row 8.*Vascular.*row 14.*--positive"),
         ({"labels": ["control"], "more": "Q,dementia,1"}, "too few people in the dementia group"),
         ({"labels": ["", "NA"]}, "row 2 and 11 more: It has no label"),
         ({"more": ",control,1"}, 'row 14, column "participant"'),
