@@ -75,6 +75,11 @@ class Card:
                 "This model learnt from synthetic voices, so it can't score patients. "
                 "Train or import a model of real recordings."
             )
+        if self.transcript_source is TranscriptSource.HAND_CODED:
+            return (
+                "This model learnt from hand-coded transcripts, so it can't score a clinic's "
+                "automatic ones. Train it again on automatic transcripts of the cohort's audio."
+            )
         verdict = self.result.verdict
         if verdict.passes:
             return None

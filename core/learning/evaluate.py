@@ -31,12 +31,16 @@ def evaluate(
     progress: Progress | None = None,
     *,
     without_sound: bool = False,
+    scenario: str = "S1",
 ) -> Evaluation:
     """With no methods named, every one that the cohort can feed.
 
     `without_sound` leaves out the members that listen to sound, and so can hear the room.
+    `scenario` chooses the voice member's inputs: S1 to S4 of Tay et al.
     """
-    request = Request(methods or (), protocol, seed, without_sound, for_bundle=False)
+    request = Request(
+        methods or (), protocol, seed, without_sound, for_bundle=False, scenario=scenario
+    )
     experiment = Experiment(dataset, request, progress)
     return summarise(experiment, Judge(experiment))
 
@@ -53,6 +57,7 @@ def summarise(experiment: Experiment, judge: Judge) -> Evaluation:
         positive=dataset.positive,
         protocol=experiment.plan.description,
         seed=experiment.request.seed,
+        scenario=experiment.request.scenario,
         methods=results,
         controls=judge.controls | {"shuffled": results[experiment.methods[0]].shuffled},
         not_run=experiment.not_run | experiment.recipes.left_out(experiment.methods),

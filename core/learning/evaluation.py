@@ -181,6 +181,7 @@ class Evaluation:
     not_run: dict[str, str]
     """Each method, member or control that the cohort could not feed, with the reason."""
     paper_tables: tuple[PaperTable, ...]
+    scenario: str = "S1"
 
     def to_json(self) -> dict[str, Any]:
         document: dict[str, Any] = TypeAdapter(Evaluation).dump_python(self, mode="json")

@@ -12,7 +12,7 @@ from core.learning.arrays import Floats, Ints
 from core.learning.dataset import Dataset
 from core.learning.fitting import Fit, Trial, fit_all
 from core.learning.folds import Fold, plan
-from core.learning.methods import ENSEMBLES, Method, Progress, Protocol
+from core.learning.methods import ENSEMBLES, SCENARIO_NAMES, Method, Progress, Protocol
 from core.learning.predictor import MmseRule, Voter
 from core.learning.recipes import Recipe, Recipes
 from core.learning.steps import Linear
@@ -23,9 +23,9 @@ _LEAST_WEIGHT = 0.01
 ALONE = Voter("stacked", Linear(np.ones(1), 0.0))
 
 TAY_SCENARIOS = {
-    Method.CPCA_LR: ("S1", "S2", "S3", "S4"),
-    Method.CPCA_SVM: ("S1", "S2", "S3", "S4"),
-    Method.CPCA_MLP: ("S1", "S2", "S3", "S4"),
+    Method.CPCA_LR: SCENARIO_NAMES,
+    Method.CPCA_SVM: SCENARIO_NAMES,
+    Method.CPCA_MLP: SCENARIO_NAMES,
     Method.PCA_MLP: ("all", "S1"),
 }
 
@@ -39,14 +39,17 @@ class Request:
     without_sound: bool
     for_bundle: bool
     """Fit the final model too, and leave out the variants that only the papers' tables need."""
+    scenario: str = "S1"
 
 
 class Experiment:
     def __init__(self, dataset: Dataset, request: Request, progress: Progress | None) -> None:
         if not 0 <= request.seed < 2**32:
             raise InputError(f"A seed lies between 0 and {2**32 - 1}, not {request.seed}.")
+        if request.scenario not in SCENARIO_NAMES:
+            raise InputError(f"There is no scenario {request.scenario}. Choose S1, S2, S3 or S4.")
         self.dataset, self.request = dataset, request
-        self.recipes = Recipes(dataset, request.seed, request.without_sound)
+        self.recipes = Recipes(dataset, request.seed, request.without_sound, request.scenario)
         self.not_run: dict[str, str] = {}
         self.methods = self._feasible([Method(method) for method in request.methods])
         self.plan = plan(dataset, request.protocol, request.seed)

@@ -38,6 +38,9 @@ _LABELS = {
 
 ENSEMBLES = (Method.ENSEMBLE_HARD, Method.ENSEMBLE_SOFT, Method.ENSEMBLE_LEARNT)
 
+SCENARIO_NAMES = ("S1", "S2", "S3", "S4")
+"""Tay et al. give a classifier both XPC1 and XPC2, only XPC2, only XPC1, or neither."""
+
 
 @dataclass(frozen=True)
 class Protocol:

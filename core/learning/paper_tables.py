@@ -7,15 +7,14 @@ import numpy as np
 from core.learning import metrics
 from core.learning.arrays import Floats, Ints
 from core.learning.evaluation import PaperTable
-from core.learning.experiment import TAY_SCENARIOS, Experiment
+from core.learning.experiment import Experiment
 from core.learning.folds import Fold
-from core.learning.methods import ENSEMBLES, Method
+from core.learning.methods import ENSEMBLES, SCENARIO_NAMES, Method
 from core.learning.recipes import Recipe
 
 TAY, SARAWGI = "Tay et al.", "Sarawgi et al."
 
 _TAY_NAMES = {Method.CPCA_LR: "LR", Method.CPCA_SVM: "SVM", Method.CPCA_MLP: "ANN"}
-_SCENARIOS = TAY_SCENARIOS[Method.CPCA_MLP]
 _RATES = ("Accuracy", "Precision", "Recall", "Specificity", "F1")
 _LEAK = "The paper projects each recording by its own label; here no label is used."
 
@@ -40,7 +39,7 @@ def _tay(experiment: Experiment) -> Iterator[PaperTable]:
         return PaperTable(TAY, title, ("", "Total", "TP", "TN", "FP", "FN", *_RATES), rows, note)
 
     def accuracies(method: Method, folds: list[Fold]) -> list[str]:
-        both = [counts for s in _SCENARIOS for counts in _confusions(sides(method, s), folds)]
+        both = [counts for s in SCENARIO_NAMES for counts in _confusions(sides(method, s), folds)]
         return [_rates(counts)[0] for counts in both]
 
     if Method.PCA_MLP in experiment.methods:
@@ -52,7 +51,7 @@ def _tay(experiment: Experiment) -> Iterator[PaperTable]:
         yield PaperTable(
             TAY,
             "Table 4: accuracy in each scenario",
-            ("", *(f"{s} {side}" for s in _SCENARIOS for side in ("train", "test"))),
+            ("", *(f"{s} {side}" for s in SCENARIO_NAMES for side in ("train", "test"))),
             tuple((name, *accuracies(m, experiment.plan.reported)) for m, name in names.items()),
             "S1 has six voice measures, XPC1 and XPC2; S2 lacks XPC1, S3 lacks XPC2, S4 both. "
             f"The paper's S1 test accuracy on Pitt: LR 0.65, SVM 0.91, ANN 0.97. {_LEAK}",
@@ -61,7 +60,7 @@ def _tay(experiment: Experiment) -> Iterator[PaperTable]:
         yield PaperTable(
             TAY,
             f"Table 5: accuracy over {len(folds)} folds",
-            ("", *_SCENARIOS),
+            ("", *SCENARIO_NAMES),
             tuple((name, *accuracies(m, folds)[1::2]) for m, name in names.items()),
             f"The paper's S1 on Pitt: SVM 0.947, ANN 0.972. {_LEAK}",
         )

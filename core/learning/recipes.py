@@ -36,8 +36,8 @@ class Recipe:
 class Recipes:
     """One recipe for each member, so that methods which share a member share its fits."""
 
-    def __init__(self, dataset: Dataset, seed: int, without_sound: bool) -> None:
-        self._dataset, self._seed = dataset, seed
+    def __init__(self, dataset: Dataset, seed: int, without_sound: bool, scenario: str) -> None:
+        self._dataset, self._seed, self._scenario = dataset, seed, scenario
         self._unfed: dict[str, str] = {}
         self._without_sound = without_sound
         self._tay_network = NetworkClassifier(designs.TAY, seed)
@@ -81,10 +81,12 @@ class Recipes:
         if method in ENSEMBLES:
             return self._networks
         combined = method is Method.COMBINED
-        voice = self.tay(Method.CPCA_LR if combined else method) if self.has_voice else None
-        return {VOICE_MEMBER: voice} | (self._word_members if combined else {})
+        voice = self.tay(Method.CPCA_LR if combined else method, self._scenario)
+        return {VOICE_MEMBER: voice if self.has_voice else None} | (
+            self._word_members if combined else {}
+        )
 
-    def tay(self, method: Method, scenario: str = "S1") -> Recipe:
+    def tay(self, method: Method, scenario: str) -> Recipe:
         if (method, scenario) not in self._tay:
             classifier = {
                 Method.CPCA_LR: TunedLogistic(random_state=self._seed),

@@ -28,10 +28,11 @@ def train(
     progress: Progress | None = None,
     *,
     without_sound: bool = False,
+    scenario: str = "S1",
 ) -> Model:
     """Learns from everybody outside the test split, so a test split's figures are this model's."""
     method = Method(method)
-    request = Request([method], protocol, seed, without_sound, for_bundle=True)
+    request = Request([method], protocol, seed, without_sound, for_bundle=True, scenario=scenario)
     experiment = Experiment(dataset, request, progress)
     judge, whole = Judge(experiment), experiment.plan.whole
     recipes = experiment.recipes.members(method)
