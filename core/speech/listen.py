@@ -9,7 +9,7 @@ from core.audio.detection import Frames, SpeechDetector
 from core.audio.segmenter import Segmenter
 from core.audio.silences import MIN_PAUSE_S, find_silences
 from core.audio.sound import SPEECH_RATE, Samples, Sound, Span
-from core.audio.spans import intersection, merged, without
+from core.audio.spans import Flags, intersection, merged, without
 from core.errors import InputError
 from core.speech.chunks import Chunk, Chunker
 from core.speech.hearing import Hearing
@@ -67,7 +67,8 @@ class Listener:
         if english and task in PROMPTS:
             self._recogniser = Recogniser(load_whisper(whisper_folder(), _threads), PROMPTS[task])
         self._sample_count = 0
-        self._detected: list[np.typing.NDArray[np.bool_]] = []
+        self._flushed = False
+        self._detected: list[Flags] = []
         self._power: list[Samples] = []
         self._recognised: list[Recognised] = []
 
@@ -75,9 +76,15 @@ class Listener:
         self._sample_count += len(samples)
         self._recognise(self._chunks(self._detector.feed(samples)))
 
+    def flush(self) -> None:
+        """Recognise what is left, as no more audio will come. Turns can still be given later."""
+        if not self._flushed:
+            self._flushed = True
+            self._recognise(self._chunks(self._detector.finish()))
+            self._recognise(self._chunker.finish())
+
     def finish(self, examiner_turns: Iterable[Span] = ()) -> Hearing:
-        self._recognise(self._chunks(self._detector.finish()))
-        self._recognise(self._chunker.finish())
+        self.flush()
         whole = Span(0.0, self._sample_count / SPEECH_RATE)
         silences: tuple[Span, ...] = (whole,)
         if self._detected:
