@@ -1,7 +1,7 @@
 """Registering, editing and finding patients."""
 
 import unicodedata
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from datetime import date, timedelta
 from typing import Self
 
@@ -94,7 +94,7 @@ def search(
     clinic: Clinic, query: str = "", *, limit: int = 25, offset: int = 0
 ) -> tuple[list[Patient], int]:
     """A page of the matching patients, those who need attention first; and how many match."""
-    matches = [Patient.search_text.contains(word, autoescape=True) for word in _fold(query).split()]
+    matches = [Patient.search_text.contains(word, autoescape=True) for word in fold(query).split()]
     urgency = case(
         (Patient.declined_in != "", 0),
         (Patient.awaiting_review, 1),
@@ -120,13 +120,17 @@ def _fill(session: Session, patient: Patient, details: PatientDetails) -> None:
     key = record_key(details.record_number)
     if session.scalar(select(Patient.id).filter_by(record_key=key)) not in (None, patient.id):
         raise InputError("Another patient has this record number. Search for it, or correct it.")
-    for name, value in asdict(details).items():
+    for name, value in column_values(details).items():
         setattr(patient, name, value)
-    patient.record_key = key
-    patient.search_text = _fold(f"{details.name} {details.record_number} {details.born or ''}")
 
 
-def _fold(text: str) -> str:
+def column_values(details: PatientDetails) -> dict[str, object]:
+    search_text = fold(f"{details.name} {details.record_number} {details.born or ''}")
+    derived = {"record_key": record_key(details.record_number), "search_text": search_text}
+    return vars(details) | derived
+
+
+def fold(text: str) -> str:
     """Without case, accents or commas, so that "garcia, jose" finds José García."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace(",", " "))
     return "".join(c for c in letters if c.isprintable() and not unicodedata.combining(c))

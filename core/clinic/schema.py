@@ -256,6 +256,8 @@ class SignedReport(Base):
     signed_by: Mapped[str]
     signed_at: Mapped[datetime]
     interpretation: Mapped[str]
+    findings_digest: Mapped[str]
+    """Of what it reports, to tell whether the record has changed since."""
     pdf: Mapped[bytes] = mapped_column(deferred=True)
 
 

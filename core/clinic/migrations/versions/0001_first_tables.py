@@ -143,6 +143,7 @@ def upgrade() -> None:
         sa.Column("signed_by", sa.String(), nullable=False),
         sa.Column("signed_at", sa.DateTime(), nullable=False),
         sa.Column("interpretation", sa.String(), nullable=False),
+        sa.Column("findings_digest", sa.String(), nullable=False),
         sa.Column("pdf", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["visit_id"], ["visit.id"], name=op.f("fk_report_visit_id"), ondelete="CASCADE"
