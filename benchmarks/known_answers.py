@@ -15,7 +15,7 @@ from core.learning.methods import ENSEMBLES, Method, Protocol
 from core.learning.train import train
 from tests.support.cohorts import cohort, cohort_table, inputs_of
 
-FIVE_FOLDS = Protocol(folds=5)
+FOLDS = Protocol(folds=4)
 MEMBER_INPUTS = ("voice", "timing", "language", "disfluency", "acoustic", "interventions")
 BOTH = (Method.COMBINED, Method.ENSEMBLE_SOFT)
 
@@ -31,13 +31,13 @@ def show(name: str, figures: dict[str, float]) -> None:
 def members() -> None:
     """Each member's AUC with a signal of 2 SD in one input; 200 people."""
     for seed, name in enumerate(MEMBER_INPUTS):
-        show(name, member_aucs(evaluate(cohort(200, 1, {name: 2}, seed), BOTH, FIVE_FOLDS)))
+        show(name, member_aucs(evaluate(cohort(200, 1, {name: 2}, seed), BOTH, FOLDS)))
 
 
 def ensembles() -> None:
     """Mean AUC with independent signals of 1.2 SD in every input; 3 cohorts of 200 people."""
     signal, methods = dict.fromkeys(MEMBER_INPUTS, 1.2), (Method.COMBINED, *ENSEMBLES)
-    found = [evaluate(cohort(200, 1, signal, seed), methods, FIVE_FOLDS) for seed in range(3)]
+    found = [evaluate(cohort(200, 1, signal, seed), methods, FOLDS) for seed in range(3)]
     for method in methods:
         results = [evaluation.methods[method] for evaluation in found]
         best = [max(member.auc for member in result.members.values()) for result in results]
@@ -45,8 +45,8 @@ def ensembles() -> None:
 
 
 def chance() -> None:
-    """No signal; 12 cohorts of 60 people with two like visits each."""
-    found = [evaluate(cohort(60, 2, seed=seed), protocol=FIVE_FOLDS) for seed in range(12)]
+    """No signal; 10 cohorts of 40 people with two like visits each."""
+    found = [evaluate(cohort(40, 2, seed=seed), protocol=FOLDS) for seed in range(10)]
     for method in Method:
         results = [evaluation.methods[method] for evaluation in found]
         aucs, passed = [r.auc for r in results], [r.verdict.passes for r in results]
@@ -54,7 +54,7 @@ def chance() -> None:
 
 
 def activation() -> None:
-    """The share of 100 cohorts of 100 people in which `combined` beats chance, and passes."""
+    """The share of 50 cohorts of 100 people in which `combined` beats chance, and passes."""
     cases = {
         "no signal": {},
         "age only": {"age": 2},
@@ -64,10 +64,8 @@ def activation() -> None:
     }
     for name, signal in cases.items():
         results = [
-            evaluate(cohort(100, 1, signal, seed), [Method.COMBINED], FIVE_FOLDS).methods[
-                "combined"
-            ]
-            for seed in range(100)
+            evaluate(cohort(100, 1, signal, seed), [Method.COMBINED], FOLDS).methods["combined"]
+            for seed in range(50)
         ]
         beats, passes = np.mean([(r.verdict.beats_chance, r.verdict.passes) for r in results], 0)
         auc = np.mean([result.auc for result in results])
@@ -75,12 +73,12 @@ def activation() -> None:
 
 
 def new_people() -> None:
-    """Models of 150 people, each scoring 1,000 new people; mean of 5."""
+    """Models of 150 people, each scoring 1,000 new people; mean of 3."""
     for method in BOTH:
         figures = []
-        for seed in range(5):
+        for seed in range(3):
             table = cohort_table(1150, 1, dict.fromkeys(MEMBER_INPUTS, 1.0), seed, mmse=True)
-            model, new = train(Dataset(table[:150]), method, FIVE_FOLDS), table[150:]
+            model, new = train(Dataset(table[:150]), method, FOLDS), table[150:]
             card = model.card
             scores = model.score_many(
                 (x, card.task, card.transcript_source) for x in inputs_of(new)

@@ -27,7 +27,7 @@ TAY = Design(None, 0.001, 16, 100, keep_best_epoch=False)
 DISFLUENCY = Design((16, 16, 24, 24), 0.01, 8, 30, batch_norm=True, dropout=0.15)
 ACOUSTIC = Design((24,), 0.01, 8, 30, dropout=0.2)
 INTERVENTIONS = Design((16,), 0.01, 8, 20, lstm=16, dropout=0.1)
-MMSE_HEAD = Design((16, 8), 0.001, 8, 60, regression=True)
+MMSE_HEAD = Design((16, 8), 0.001, 8, 50, regression=True)
 
 
 def initial_weights(design: Design, inputs: int, random: np.random.Generator) -> dict[str, Floats]:
@@ -50,4 +50,6 @@ def initial_weights(design: Design, inputs: int, random: np.random.Generator) ->
             for name, start in (("gain", 1.0), ("shift", 0.0), ("mean", 0.0), ("variance", 1.0)):
                 weights[f"{name}{layer}"] = np.full((1, units), start)
         inputs = units
-    return weights | {"output": glorot(inputs, 1), "output_bias": np.zeros((1, 1))}
+    # A regression starts near the mean: a small cohort has too few steps to unlearn random output.
+    output = glorot(inputs, 1) * (0.1 if design.regression else 1)
+    return weights | {"output": output, "output_bias": np.zeros((1, 1))}
