@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.audio.segmenter import FRAME, WINDOW_FRAMES, Segmenter
 from core.audio.sound import SPEECH_RATE, Samples
+from core.audio.spans import Flags
 
 BAND_EDGES_HZ = (100, 400, 800, 1500, 2500, 4000, 7600)
 
@@ -21,7 +21,7 @@ class Frames:
 
     samples: Samples
     """One row a frame."""
-    speech: NDArray[np.bool_]
+    speech: Flags
     power: Samples
     """One row a frame, one column a band."""
 
@@ -35,7 +35,7 @@ class SpeechDetector:
     def feed(self, samples: Samples) -> list[Frames]:
         """The frames that `samples` allows a final word on."""
         self._audio = np.concatenate([self._audio, samples], dtype=np.float32)
-        judged = []
+        judged: list[Frames] = []
         while True:
             start = max(0, self._judged - _CONTEXT_FRAMES)
             if len(self._audio) < (start + WINDOW_FRAMES) * FRAME:

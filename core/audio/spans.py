@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from core.audio.sound import Span
 
+Flags = NDArray[np.bool_]
+
 
 def merged(spans: Iterable[Span], gap_s: float = 0.0) -> tuple[Span, ...]:
     """Join spans that overlap, or lie at most `gap_s` apart."""
@@ -52,7 +54,7 @@ def overlap_s(span: Span, others: Iterable[Span]) -> float:
     )
 
 
-def runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+def runs(flags: Flags) -> list[tuple[int, int]]:
     """The start and the end (exclusive) of each run of true values."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

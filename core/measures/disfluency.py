@@ -19,14 +19,16 @@ def disfluency_inputs(
     counts = {
         "examiner_turns": _examiner_utterances(transcript),
         "words": sum(word.is_lexical for word in words),
-        "fillers": sum((word.is_filler or word.is_fragment) and not word.is_hum for word in words),
+        "fillers_and_fragments": sum(
+            (word.is_filler or word.is_fragment) and not word.is_hum for word in words
+        ),
         "hums": sum(word.is_hum for word in words),
     }
     if transcript.coded:
         codes = Counter(code for word in words for code in word.codes)
         counts |= {
-            "repetitions": codes[Code.REPETITION] + codes[Code.REVISION],
-            "pauses": codes[Code.PAUSE_BEFORE] + codes[Code.PAUSE_AFTER],
+            "repetitions_and_revisions": codes[Code.REPETITION] + codes[Code.REVISION],
+            "marked_pauses": codes[Code.PAUSE_BEFORE] + codes[Code.PAUSE_AFTER],
             "retraced_groups": codes[Code.GROUP_START],
             "trailing_off": sum(word.punctuation == "..." for word in words),
             "replacements": codes[Code.REPLACED],
@@ -34,9 +36,9 @@ def disfluency_inputs(
             "prolonged_sounds": codes[Code.PROLONGED],
         }
     else:
-        counts["repetitions"] = repetition_count(words)
+        counts["repetitions_and_revisions"] = repetition_count(words)
         if pauses is not None:
-            counts["pauses"] = sum(pause.duration_s >= _NOTICED_PAUSE_S for pause in pauses)
+            counts["marked_pauses"] = sum(pause.duration_s >= _NOTICED_PAUSE_S for pause in pauses)
     return {DISFLUENCY_PREFIX + name: 60 * count / duration_s for name, count in counts.items()}
 
 

@@ -9,9 +9,9 @@ from core.measures.language import count_measures, language_measures
 from core.measures.measured import Measured
 from core.measures.timing import (
     RATE_KEYS,
-    pause_measures,
     patient_floor,
     patient_speech,
+    pause_measures,
     rate_measures,
     timing_problem,
 )

@@ -9,7 +9,7 @@ from core.audio.detection import Frames
 from core.audio.segmenter import FRAME
 from core.audio.silences import sounding
 from core.audio.sound import Samples
-from core.audio.spans import runs
+from core.audio.spans import Flags, runs
 
 MAX_FRAMES = 2900
 _EARLIEST_CUT = 2300
@@ -24,13 +24,13 @@ class Chunk:
     positions: NDArray[np.int64]
     """Where each frame lies in the recording."""
     samples: Samples
-    detected: NDArray[np.bool_]
+    detected: Flags
     power: Samples
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __getitem__(self, which: slice | NDArray[np.bool_]) -> "Chunk":
+    def __getitem__(self, which: slice | Flags) -> "Chunk":
         return Chunk(
             self.positions[which], self.samples[which], self.detected[which], self.power[which]
         )
@@ -45,7 +45,7 @@ class Chunk:
             np.concatenate([self.power, later.power]),
         )
 
-    def sounding(self) -> NDArray[np.bool_]:
+    def sounding(self) -> Flags:
         return sounding(self.detected, self.power)
 
     def best_cut(self, earliest: int, latest: int) -> int:

@@ -99,9 +99,8 @@ def _inserted(hearing: Hearing, edit: Insert) -> Hearing:
     at = _place(words, edit.at_s)
     reach = Span(edit.at_s, edit.at_s + _INSERTED_WORD_S * len(written))
     near = Span(reach.start_s - _NEAR_S, reach.end_s + _NEAR_S)
-    taken = [word for word in words if word.span and overlap_s(word.span, [near])]
     # A better recogniser may since have heard the very words that the clinician added.
-    heard = [word.form for word in taken if word.confidence is not None and lies_in(word, [reach])]
+    heard = [word.form for word in words if word.confidence is not None and lies_in(word, [reach])]
     if not written or heard[: len(written)] == [word.form for word in written]:
         return hearing
 
@@ -110,6 +109,10 @@ def _inserted(hearing: Hearing, edit: Insert) -> Hearing:
     room_s = max(0.02 * len(written), (next_s or reach.end_s) - edit.at_s)
     missed = [span for span in hearing.unrecognised if overlap_s(span, [near])]
     span = Span(edit.at_s, round(edit.at_s + min(room_s, reach.duration_s), 3))
+    if at and (before := words[at - 1].span) and before.start_s < span.start_s < before.end_s:
+        words[at - 1] = replace(words[at - 1], end_s=span.start_s)
+    if at < len(words) and (after := words[at].span) and after.start_s < span.end_s < after.end_s:
+        words[at] = replace(words[at], start_s=span.end_s)
     words[at:at] = spread(written, span)
     unrecognised = without(hearing.unrecognised, missed[:1])
     hearing = replace(_with_words(hearing, words), unrecognised=unrecognised)

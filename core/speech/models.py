@@ -44,8 +44,8 @@ def models_ready() -> bool:
 
 
 def ensure_models(progress: Progress | None = None) -> None:
-    segmenter_file(progress)
     whisper_folder(progress)
+    segmenter_file(progress)
 
 
 def export_models(folder: Path, progress: Progress | None = None) -> None:

@@ -15,7 +15,7 @@ _LABEL = re.compile(r"[\s*]*((?:[A-Za-z][\w.]*)(?: [A-Z0-9][\w.]*){0,2})\s*:")
 
 def parse_plain_text(text: str) -> Transcript:
     lines = [_CLOCK.sub("", line) for line in text.splitlines()]
-    labels = [label[1].casefold() if (label := _LABEL.match(line)) else None for line in lines]
+    labels = [found[1].casefold() if (found := _LABEL.match(line)) else None for line in lines]
     uses = Counter(labels)
     turns: list[tuple[str, list[Word]]] = [("", [])]
     for line, label in zip(lines, labels, strict=True):

@@ -5,7 +5,10 @@ A prompt names nothing that a task scores, since its words can turn up in the tr
 
 from core.tasks import Task
 
-_NARRATIVE = "Um, so, uh, I was, I was there. Uh, and then, um, we, we went on. Um, that was, uh, that was it."
+_NARRATIVE = (
+    "Um, so, uh, I was, I was there. Uh, and then, um, we, we went on. "
+    "Um, that was, uh, that was it."
+)
 
 PROMPTS = {
     Task.PICTURE: _NARRATIVE,

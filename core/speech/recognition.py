@@ -6,9 +6,9 @@ import numpy as np
 
 from core.audio.silences import seconds
 from core.audio.sound import Span
-from core.audio.spans import runs
+from core.audio.spans import Flags, runs
 from core.speech.chunks import Chunk
-from core.speech.repair import Flags, dropped, fitted, without_invented
+from core.speech.repair import dropped, fitted, without_invented
 from core.speech.transcript import Word
 from core.speech.whisper import Encoding, Token, Whisper
 

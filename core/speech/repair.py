@@ -9,10 +9,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core.audio.spans import runs
+from core.audio.spans import Flags, runs
 from core.speech.whisper import Token
-
-Flags = NDArray[np.bool_]
 
 _SQUEEZED_FRAMES = 4
 """No syllable is this short."""

@@ -8,7 +8,8 @@ from core.speech.transcript import UTTERANCE_ENDS, Code, Speaker, Word
 
 _LETTERS = r"[^\W_][\w\u0300-\u036f]*"
 WRITTEN_WORD = re.compile(
-    rf"({_LETTERS}(?:(?:['\u2019-]|(?<=\d)[.,:](?=\d)){_LETTERS})*(?:-(?![-\w]))?)([^\w\s]*(?: +[.,?!]+)?)"
+    rf"({_LETTERS}(?:(?:['\u2019-]|(?<=\d)[.,:](?=\d)){_LETTERS})*(?:-(?![-\w]))?)"
+    r"([^\w\s]*(?: +[.,?!]+)?)"
 )
 _NOTE = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|(?<!\w)\([^()]*\)(?!\w)")
 _UNINTELLIGIBLE = re.compile(r"[\[<(](unin|inaudible|unclear|unk)[^\[\]<>()]{0,30}[\]>)]", re.I)
