@@ -1,10 +1,14 @@
 """The two slow steps. Only a process that runs one imports Praat or the recogniser."""
 
+from pathlib import Path
+
 from core.analysis.result import VoiceResult
 from core.analysis.setup import Setup
 from core.analysis.source import Source, at_speech_rate
+from core.audio.decode import decode
+from core.audio.encode import to_24_bits
 from core.speech.hearing import Hearing
-from core.speech.models import Progress, models_ready
+from core.speech.models import Progress, ensure_models, models_ready, no_progress, segmenter_file
 
 
 def voice_step(source: Source, setup: Setup) -> VoiceResult:
@@ -14,10 +18,23 @@ def voice_step(source: Source, setup: Setup) -> VoiceResult:
 
 
 def words_step(source: Source, setup: Setup, progress: Progress | None = None) -> Hearing:
-    from core.speech.listen import hear
+    from core.analysis.ahead import hear_rest
 
-    sound, turns = at_speech_rate(source), setup.examiner_turns or ()
-    return hear(sound, setup.task, turns, english=setup.english, progress=progress)
+    samples = at_speech_rate(source).mono
+    fetch_models(setup, progress)
+    return hear_rest(samples, setup, progress or no_progress)
+
+
+def ahead_step(path: Path, setup: Setup, growing: bool) -> None:
+    """Make a start on `words_step`. A `growing` file is a take whose pieces are still arriving."""
+    from core.analysis.ahead import hear_ahead
+
+    source = to_24_bits(decode(path)) if growing else path
+    hear_ahead(at_speech_rate(source).mono, setup, growing=growing)
+
+
+def fetch_models(setup: Setup, progress: Progress | None = None) -> None:
+    (ensure_models if setup.english else segmenter_file)(progress)
 
 
 def voice_limit_s(length_s: float) -> float:

@@ -1,5 +1,6 @@
 """Warm worker processes. Praat holds the GIL and can hang, so it never runs in the server."""
 
+import os
 import signal
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, InvalidStateError
@@ -63,5 +64,7 @@ class Workers:
 def _start(warm_up: Callable[[], object] | None) -> None:
     # Pebble's own handler is Python code, which never runs while Praat holds the GIL.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if hasattr(os, "nice"):
+        os.nice(5)  # Pages, and a browser that is recording, come first.
     if warm_up:
         warm_up()

@@ -12,10 +12,16 @@ from core.audio.sound import Sound
 _CODECS = {"wav": ("pcm_s16le", "s16"), "flac": ("flac", "s32")}
 
 
+def to_24_bits(sound: Sound) -> Sound:
+    """The samples that a FLAC file of `sound` holds."""
+    steps = np.float32(2**23)
+    return Sound(np.round(sound.channels * steps).clip(-steps, steps - 1) / steps, sound.rate)
+
+
 def encode(sound: Sound, container_name: Literal["wav", "flac"]) -> bytes:
     codec, sample_format = _CODECS[container_name]
     layout = {1: "mono", 2: "stereo"}.get(len(sound.channels), f"{len(sound.channels)}c")
-    packed = np.ascontiguousarray(sound.channels.T).reshape(1, -1)
+    packed = np.ascontiguousarray(to_24_bits(sound).channels.T).reshape(1, -1)
     frame = av.AudioFrame.from_ndarray(packed, format="flt", layout=layout)
     frame.rate = sound.rate
     buffer = io.BytesIO()

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -14,6 +15,7 @@ from core.analysis.result import VoiceResult
 from core.analysis.workers import WorkerError, Workers
 from core.audio.decode import probe
 from core.clinic.clinic import Clinic
+from core.clinic.listening_ahead import ListeningAhead
 from core.clinic.queue import Job, hand_in, next_job, queue_outdated
 from core.clinic.scores import rescore_some
 from core.clinic.takes import close_abandoned
@@ -21,7 +23,7 @@ from core.clinic.vocabulary import Stage
 from core.errors import CogvoxError, ModelUnavailableError, StorageError
 from core.faults import log_fault
 from core.speech.hearing import Hearing
-from core.speech.models import ensure_models, models_ready, segmenter_file
+from core.speech.models import models_ready
 
 _IDLE_S = 2.0
 _DOWNLOAD_AGAIN_S = 60.0
@@ -45,6 +47,7 @@ class Jobs:
         self._clinic = clinic
         self._stopping = threading.Event()
         self._next_download_at = 0.0
+        self._ahead = ListeningAhead(clinic)
         self._crashes: Counter[str] = Counter()
         self._workers = {
             Stage.VOICE: Workers(1, steps.warm_voice),
@@ -97,6 +100,8 @@ class Jobs:
         if waiting and (time.monotonic() > self._next_download_at or models_ready()):
             waiting.clear()
         job = next_job(self._clinic, stage, waiting)
+        if stage is Stage.WORDS and (job is None or job.in_backlog) and self._listen_ahead():
+            return True
         if job is None:
             return False
         try:
@@ -121,12 +126,23 @@ class Jobs:
                 hand_in(self._clinic, job, CogvoxError(_FAULT))
         return True
 
+    def _listen_ahead(self) -> bool:
+        job = self._ahead.next_job() if models_ready() else None
+        if job:
+            # Whatever is wrong with the audio is reported when its turn comes.
+            with suppress(CogvoxError):
+                limit_s = steps.words_limit_s(probe(job.path).length_s)
+                arguments = (job.path, job.setup, job.stage is Stage.RECEIVING)
+                workers = self._workers[Stage.WORDS]
+                workers.submit(steps.ahead_step, *arguments, limit_s=limit_s).result()
+        return job is not None
+
     def _fetch_models(self, job: Job) -> None:
         def report(text: str, done: float) -> None:
             self.notice = Notice(text, done)
 
         if job.stage is Stage.WORDS:
-            (ensure_models if job.setup.english else segmenter_file)(report)
+            steps.fetch_models(job.setup, report)
             self.notice = None
 
     def _analyse(self, job: Job) -> VoiceResult | Hearing:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import exists, select, update
+from sqlalchemy.orm import Session
 
 from core.analysis.result import ANALYSIS_VERSION, VoiceResult
 from core.analysis.setup import Setup
@@ -22,16 +23,19 @@ class Job:
     stage: Stage
     path: Path
     setup: Setup
+    in_backlog: bool
 
 
 def next_job(clinic: Clinic, stage: Stage, leave_out: Collection[str] = ()) -> Job | None:
     waiting = select(Recording).filter_by(stage=stage).where(Recording.id.not_in(leave_out))
     with clinic.reading() as session:
         take = session.scalar(waiting.order_by(Recording.in_backlog, Recording.created_at).limit(1))
-        if take is None:
-            return None
-        path = clinic.audio_path(take.audio_name or "erased")
-        return Job(take.id, stage, path, setup_of(session, take))
+        return job_of(clinic, session, take) if take else None
+
+
+def job_of(clinic: Clinic, session: Session, take: Recording) -> Job:
+    path = clinic.audio_path(take.audio_name or "erased")
+    return Job(take.id, take.stage, path, setup_of(session, take), take.in_backlog)
 
 
 def hand_in(clinic: Clinic, job: Job, outcome: VoiceResult | Hearing | CogvoxError) -> None:
