@@ -46,25 +46,35 @@ def evaluate(
     leave_one_out: options.LeaveOneOut = False,
     ignore_split: options.IgnoreSplit = False,
     without_sound: options.WithoutSound = False,
+    scenario: options.Scenario = "S1",
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Test methods on people that they never saw, beside controls for age, sex and noise."""
     from cli import cohort_printing as printing
+    from cli.terminal import progress_on_stderr, say
     from core.cohorts.extraction import Extraction
     from core.cohorts.prepare import load_dataset
     from core.reports.evaluation import tables
 
     how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
     protocol = Protocol(folds, leave_one_out, use_split=not ignore_split)
-    with printing.progress_on_stderr() as progress:
+    with progress_on_stderr() as progress:
         cohort, dataset = load_dataset(cohort_path, how, positive or (), task, progress)
     printing.print_left_out(cohort, stderr=as_json)
 
     from core.learning.evaluate import evaluate as run
 
-    with printing.progress_on_stderr() as progress:
-        evaluation = run(dataset, method, protocol, seed, progress, without_sound=without_sound)
+    with progress_on_stderr() as progress:
+        evaluation = run(
+            dataset,
+            method,
+            protocol,
+            seed,
+            progress,
+            without_sound=without_sound,
+            scenario=scenario,
+        )
     if as_json:
         document = evaluation.to_json() | printing.left_out_json(cohort)
         if prevalence:
@@ -81,4 +91,4 @@ def evaluate(
 
         html = evaluation_html(evaluation, dataset, cohort, prevalence)
         write_private(report / REPORT_NAME, html.encode(errors="replace"))
-        printing.say(f"Wrote {report / REPORT_NAME}", stderr=as_json)
+        say(f"Wrote {report / REPORT_NAME}", stderr=as_json)

@@ -26,6 +26,7 @@ def extract(
 ) -> None:
     """Measure a cohort's recordings into a table. Run it again to resume."""
     from cli import cohort_printing as printing
+    from cli.terminal import progress_on_stderr, say
     from core.cohorts.extraction import Extraction
     from core.cohorts.prepare import measure_cohort
     from core.cohorts.table import write_cohort_table
@@ -33,7 +34,7 @@ def extract(
     if out.resolve() == cohort_path.resolve():
         raise InputError(f"--out would overwrite the cohort's own table, {out}. Give another name.")
     how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
-    with printing.progress_on_stderr() as progress:
+    with progress_on_stderr() as progress:
         cohort = measure_cohort(cohort_path, how, positive or (), task, progress)
     printing.print_left_out(cohort, stderr=as_json)
     write_cohort_table(cohort, out)
@@ -42,4 +43,4 @@ def extract(
         counts = {"table": str(out), "participants": people, "recordings": recordings}
         print(json.dumps(counts | printing.left_out_json(cohort)))
     else:
-        printing.say(f"Wrote {out}. Recordings: {recordings}. Participants: {people}.")
+        say(f"Wrote {out}. Recordings: {recordings}. Participants: {people}.")

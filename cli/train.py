@@ -27,25 +27,35 @@ def train(
     leave_one_out: options.LeaveOneOut = False,
     ignore_split: options.IgnoreSplit = False,
     without_sound: options.WithoutSound = False,
+    scenario: options.Scenario = "S1",
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Train and evaluate a model, and say whether a clinic would activate it."""
     from cli import cohort_printing as printing
+    from cli.terminal import progress_on_stderr
     from core.cohorts.extraction import Extraction
     from core.cohorts.prepare import load_dataset
 
     how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
     protocol = Protocol(folds, leave_one_out, use_split=not ignore_split)
-    with printing.progress_on_stderr() as progress:
+    with progress_on_stderr() as progress:
         cohort, dataset = load_dataset(cohort_path, how, positive or (), task, progress)
     printing.print_left_out(cohort, stderr=as_json)
 
     from core.learning.bundle import save_bundle
     from core.learning.train import train as run
 
-    with printing.progress_on_stderr() as progress:
-        model = run(dataset, method, protocol, seed, progress, without_sound=without_sound)
+    with progress_on_stderr() as progress:
+        model = run(
+            dataset,
+            method,
+            protocol,
+            seed,
+            progress,
+            without_sound=without_sound,
+            scenario=scenario,
+        )
     save_bundle(model, out)
     card = model.card
     if as_json:

@@ -1,12 +1,9 @@
 import json
 
 import pytest
-from typer import Typer
 from typer.testing import CliRunner
 
-from cli.evaluate import evaluate
-from cli.extract import extract
-from cli.train import train
+from cli.app import app
 from core.learning.bundle import read_card
 from tests.support.corpora import measured_cohort
 
@@ -15,9 +12,6 @@ VOICES = {"people": 40, "inputs": ["voice"]}
 
 
 def cogvox(*arguments):
-    app = Typer()
-    for command in (extract, evaluate, train):
-        app.command()(command)
     return CliRunner().invoke(app, list(map(str, arguments)))
 
 
@@ -50,6 +44,15 @@ def test_tables_for_a_person_keep_a_label_as_text(cohort):
     text = cogvox("evaluate", cohort, *QUICK, "--paper-tables", "--seed", 3).stdout
     for part in ("[bold]x[/red]:dog:", "Age and sex alone", "S4 test", "seed 3", "left out: 1"):
         assert part in text
+
+
+def test_the_scenario_and_the_protocol_reach_the_evaluation(cohort):
+    def found(*options):
+        return json.loads(cogvox("evaluate", cohort, *QUICK, "--json", *options).stdout)
+
+    assert found("--scenario", "S4")["methods"] != found()["methods"]
+    assert "leave-one-participant-out" in found("--leave-one-out")["protocol"]
+    assert "left out" in str(cogvox("evaluate", cohort, "--without-sound", *QUICK).exception)
 
 
 def test_train_gives_the_command_that_activates_a_good_model(cohort, tmp_path):

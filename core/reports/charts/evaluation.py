@@ -73,7 +73,7 @@ def roc_figure(result: MethodResult, controls: dict[str, Performance]) -> go.Fig
     for name, found, line in curves:
         x, y = zip(*found.roc, strict=True)
         chart.add_scatter(name=f"{plain(name)}, {found.auc:.2f}", x=x, y=y, mode="lines", line=line)
-    return chart.update_layout(legend=_LEGEND_BELOW, showlegend=True, height=440)
+    return chart.update_layout(legend=_LEGEND_BELOW, showlegend=True, height=380 + 19 * len(curves))
 
 
 def calibration_figure(result: MethodResult, positive: str) -> go.Figure:
