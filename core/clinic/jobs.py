@@ -16,9 +16,11 @@ from core.analysis.workers import WorkerError, Workers
 from core.audio.decode import probe
 from core.clinic.clinic import Clinic
 from core.clinic.listening_ahead import ListeningAhead
+from core.clinic.models import deactivate_if_refused
 from core.clinic.queue import Job, hand_in, next_job, queue_outdated
 from core.clinic.scores import rescore_some
 from core.clinic.takes import close_abandoned
+from core.clinic.training_runner import Trainer
 from core.clinic.vocabulary import Stage
 from core.errors import CogvoxError, ModelUnavailableError, StorageError
 from core.faults import log_fault
@@ -55,11 +57,13 @@ class Jobs:
         }
         self._without_model: dict[Stage, set[str]] = {stage: set() for stage in self._workers}
         chores = [*(partial(self._analyse_next, stage) for stage in self._workers), self._tidy]
+        chores.append(Trainer(clinic, self._stopping).train_next)
         self._threads = [
             threading.Thread(target=self._repeat, args=[chore], daemon=True) for chore in chores
         ]
 
     def __enter__(self) -> Self:
+        deactivate_if_refused(self._clinic)
         queue_outdated(self._clinic)
         for thread in self._threads:
             thread.start()

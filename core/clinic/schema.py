@@ -11,6 +11,7 @@ from core.analysis.result import VoiceResult
 from core.analysis.setup import Review
 from core.audio.sound import Span
 from core.clinic.columns import Json, Moment, choice, new_id, now
+from core.clinic.training_request import TrainingRequest
 from core.clinic.vocabulary import Action, Diagnosis, Route, Sense, Sex, Stage
 from core.learning.score import Score, Unscored
 from core.measures.measured import Measured
@@ -212,7 +213,7 @@ class StoredScore(Base):
     result_id: Mapped[str] = mapped_column(
         ForeignKey("result.id", ondelete="CASCADE"), primary_key=True
     )
-    model_id: Mapped[str] = mapped_column(ForeignKey("model.id"), primary_key=True)
+    model_id: Mapped[str] = mapped_column(ForeignKey("model.id"), primary_key=True, index=True)
     result_revision: Mapped[int]
     outcome: Mapped[Score | Unscored] = mapped_column(Json(Score | Unscored))
 
@@ -231,10 +232,29 @@ class Trainee(Base):
 
     __tablename__ = "trainee"
 
-    model_id: Mapped[str] = mapped_column(ForeignKey("model.id"), primary_key=True)
+    model_id: Mapped[str] = mapped_column(primary_key=True)
+    """No foreign key: the mark outlives a removed model, which may be imported again."""
     patient_id: Mapped[str] = mapped_column(
         ForeignKey("patient.id", ondelete="CASCADE"), primary_key=True, index=True
     )
+
+
+class Training(Base):
+    """A model that was asked for and, once it is no longer pending, what came of that."""
+
+    __tablename__ = "training"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    request: Mapped[TrainingRequest] = mapped_column(Json(TrainingRequest))
+    upload: Mapped[bytes | None] = mapped_column(deferred=True)
+    is_pending: Mapped[bool] = mapped_column(default=True)
+    done: Mapped[float] = mapped_column(default=0.0)
+    """The share of the present step."""
+    step: Mapped[str] = mapped_column(default="Waiting to start")
+    model_id: Mapped[str | None] = mapped_column(ForeignKey("model.id"))
+    notes: Mapped[tuple[str, ...]] = mapped_column(Json(tuple[str, ...]), default=())
+    failure: Mapped[str | None]
 
 
 class OwnPicture(Base):

@@ -79,13 +79,27 @@ def upgrade() -> None:
         "trainee",
         sa.Column("model_id", sa.String(), nullable=False),
         sa.Column("patient_id", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(["model_id"], ["model.id"], name=op.f("fk_trainee_model_id")),
         sa.ForeignKeyConstraint(
             ["patient_id"], ["patient.id"], name=op.f("fk_trainee_patient_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("model_id", "patient_id", name=op.f("pk_trainee")),
     )
     op.create_index(op.f("ix_trainee_patient_id"), "trainee", ["patient_id"], unique=False)
+    op.create_table(
+        "training",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("upload", sa.LargeBinary(), nullable=True),
+        sa.Column("is_pending", sa.Boolean(), nullable=False),
+        sa.Column("done", sa.Double(), nullable=False),
+        sa.Column("step", sa.String(), nullable=False),
+        sa.Column("model_id", sa.String(), nullable=True),
+        sa.Column("notes", sa.Text(), nullable=False),
+        sa.Column("failure", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["model_id"], ["model.id"], name=op.f("fk_training_model_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_training")),
+    )
     op.create_table(
         "visit",
         sa.Column("id", sa.String(), nullable=False),
@@ -187,3 +201,4 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("result_id", "model_id", name=op.f("pk_score")),
     )
+    op.create_index(op.f("ix_score_model_id"), "score", ["model_id"], unique=False)
