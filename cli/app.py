@@ -6,6 +6,7 @@ import sys
 import typer
 
 from cli.analyze import analyze
+from cli.backup import backup, restore
 from cli.evaluate import evaluate
 from cli.extract import extract
 from cli.record import record
@@ -22,7 +23,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, serve, analyze, record, extract, evaluate, train, speech_models):
+for command in (
+    demo,
+    serve,
+    analyze,
+    record,
+    extract,
+    evaluate,
+    train,
+    backup,
+    restore,
+    speech_models,
+):
     app.command()(command)
 
 

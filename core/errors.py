@@ -23,3 +23,7 @@ class ConflictError(CogvoxError):
 
 class StorageError(CogvoxError):
     """The disk is full or the database is out of reach; what was stored before is intact."""
+
+
+class ForbiddenError(CogvoxError):
+    """The user is signed out, or their role does not allow this."""

@@ -1,24 +1,26 @@
 """An open clinic: its folder, its database, and who is acting in it."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import Engine, delete, exc, select
+from filelock import Timeout
+from sqlalchemy import Engine, delete, select
 from sqlalchemy.orm import Session
 
-from core.clinic.database import WRITES, migrate, sqlite_engine
+from core.clinic.database import WRITES, storage_errors
+from core.clinic.folder import AUDIO_FOLDER, backup_lock
+from core.clinic.opening import open_database
 from core.clinic.schema import AuditEntry, Base, DoomedFile
 from core.clinic.vocabulary import Action
-from core.errors import ConflictError, InputError, NotFoundError, StorageError
+from core.errors import ConflictError, ForbiddenError, NotFoundError, StorageError
 
 Row = TypeVar("Row", bound=Base)
 
-DATABASE_NAME = "clinic.sqlite"
-AUDIO_FOLDER = "audio"
 UNNAMED = "Unnamed user"
 
 
@@ -28,31 +30,28 @@ class Clinic:
     engine: Engine
     is_demo: bool = False
     actor: str = UNNAMED
+    signed_in: bool = False
+    """The sign-in provider vouches for the actor's name."""
+    is_administrator: bool = True
     changed: threading.Condition = field(default_factory=threading.Condition)
     """Notified after each write, so that background work starts at once."""
+    unsaved_audit: deque[dict[str, Any]] = field(default_factory=deque)
+    """Entries that a full disk has kept out of the audit log so far."""
 
     @classmethod
-    def open(cls, folder: Path, *, is_demo: bool = False) -> Self:
-        try:
-            for private in (folder, folder / AUDIO_FOLDER):
-                private.mkdir(mode=0o700, parents=True, exist_ok=True)
-                private.chmod(0o700)
-            engine = sqlite_engine(folder / DATABASE_NAME)
-            migrate(engine)
-        except OSError as error:
-            raise InputError(
-                f"The data folder {folder} can't be used ({error.strerror}). Choose another."
-            ) from error
-        except exc.DatabaseError as error:
-            raise StorageError(
-                f"The database can't be opened ({error.orig}). If it is damaged, restore a backup."
-            ) from error
-        clinic = cls(folder, engine, is_demo)
-        clinic.delete_doomed_files()
+    def open(cls, folder: Path, database_url: str | None = None, *, is_demo: bool = False) -> Self:
+        """Create the clinic if need be. Its records are in SQLite, or at `database_url`."""
+        clinic = cls(folder, open_database(folder, database_url), is_demo)
+        with suppress(StorageError):  # A full disk must not keep the records from being read.
+            clinic.delete_doomed_files()
         return clinic
 
     def acting_as(self, actor: str) -> Self:
         return replace(self, actor=actor or UNNAMED)
+
+    def require_administrator(self) -> None:
+        if not self.is_administrator:
+            raise ForbiddenError("This is for administrators only. Ask one of them.")
 
     def audio_path(self, name: str) -> Path:
         return self.folder / AUDIO_FOLDER / name
@@ -64,7 +63,7 @@ class Clinic:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """One transaction. Its rows stay readable afterwards."""
+        """One transaction, while other writers wait. Its rows stay readable afterwards."""
         engine = self.engine.execution_options(**{WRITES: True})
         with storage_errors(), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
@@ -78,28 +77,21 @@ class Clinic:
         )
 
     def delete_doomed_files(self) -> None:
+        """While a backup runs they stay listed, and are deleted when it ends."""
         with self.reading() as session:
             names = session.scalars(select(DoomedFile.name)).all()
         if names:
-            with self.writing() as session:
+            with (
+                self.writing() as session,
+                suppress(Timeout),
+                backup_lock(self.folder).acquire(timeout=0),
+            ):
                 for name in names:
                     self.audio_path(name).unlink(missing_ok=True)
                     session.execute(delete(DoomedFile).filter_by(name=name))
 
     def close(self) -> None:
         self.engine.dispose()
-
-
-@contextmanager
-def storage_errors() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, exc.OperationalError) as error:
-        cause = error.strerror if isinstance(error, OSError) else str(error.orig).splitlines()[0]
-        raise StorageError(
-            f"The clinic's storage failed ({cause}). What was saved before is safe. "
-            "Free some disk space, or check the database, and try again."
-        ) from error
 
 
 def find(session: Session, kind: type[Row], row_id: str, *options: Any) -> Row:
@@ -112,9 +104,8 @@ def find(session: Session, kind: type[Row], row_id: str, *options: Any) -> Row:
 def find_to_change(
     session: Session, kind: type[Row], row_id: str, revision: int | None = None
 ) -> Row:
-    """Lock the row. Given the `revision` that the user saw, refuse if it has changed since."""
+    """Given the `revision` that the user saw, refuse if it has changed since."""
     row: Any = find(session, kind, row_id)
-    session.refresh(row, with_for_update=True)
     if revision is not None:
         if row.revision != revision:
             raise ConflictError(

@@ -1,27 +1,33 @@
-"""Connecting to the database, and bringing it up to date."""
+"""Connecting to SQLite or PostgreSQL, so that both behave alike.
+
+A read sees one snapshot, and writes take turns. No code above this needs a lock order.
+"""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
-from core.errors import InputError
+from core.clinic.team_extra import require_team_extra
+from core.errors import InputError, StorageError
 
 WRITES = "cogvox_writes"
-"""An execution option: take SQLite's write lock at once, so that a transaction never loses it."""
+"""An execution option: the transaction begins by waiting for its turn to write."""
+
+_PATIENCE_S = 30
+_WRITERS_LOCK = int.from_bytes(b"cogvox")
 
 
 def sqlite_engine(path: Path) -> Engine:
-    path.touch(mode=0o600)
+    if not path.exists():
+        path.touch(mode=0o600)
+    path.chmod(0o600)
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": 30, "isolation_level": None},
+        connect_args={"timeout": _PATIENCE_S, "isolation_level": None},
         hide_parameters=True,
         max_overflow=-1,
     )
@@ -39,26 +45,75 @@ def sqlite_engine(path: Path) -> Engine:
     return engine
 
 
-def migration_config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    folder = Path(__file__).with_name("migrations")
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
-    return config
-
-
-def migrate(engine: Engine, before_change: Callable[[str], object] | None = None) -> None:
-    """Create or upgrade the tables. `before_change` gets the revision of data about to change."""
-    scripts = ScriptDirectory.from_config(migration_config())
-    with engine.connect() as connection:
-        stored = MigrationContext.configure(connection).get_current_revision()
-    if stored == scripts.get_current_head():
-        return
-    if stored and stored not in {script.revision for script in scripts.walk_revisions()}:
+def postgresql_engine(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (exc.ArgumentError, ValueError):
+        url = None  # The error would quote the password.
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise InputError(
-            "This clinic was saved by a newer Cogvox, and has been left as it is. "
-            "Upgrade Cogvox to open it."
+            "COGVOX_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE. "
+            "Correct it, or leave it unset to use SQLite."
         )
-    if stored and before_change:
-        before_change(stored)
-    with engine.execution_options(**{WRITES: True}).begin() as connection:
-        command.upgrade(migration_config(connection), "head")
+    require_team_extra("psycopg", "PostgreSQL")
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+        # A writer must see what was committed while it waited for its turn.
+        isolation_level="READ COMMITTED",
+        hide_parameters=True,
+        max_overflow=45,
+        pool_pre_ping=True,
+    )
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        if connection.get_execution_options().get(WRITES):
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{_PATIENCE_S}s'")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
+        else:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+
+    return engine
+
+
+def is_sqlite(database: Engine | Connection) -> bool:
+    return database.dialect.name == "sqlite"
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, exc.DBAPIError, sqlite3.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        if type(cause) is sqlite3.DatabaseError:
+            raise StorageError(
+                f"The database is damaged ({cause}). Restore a backup into a new folder."
+            ) from error
+        if not isinstance(error, OSError | exc.OperationalError | sqlite3.OperationalError):
+            raise
+        reason = getattr(cause, "strerror", None) or str(cause).partition("\n")[0]
+        raise StorageError(
+            f"The clinic's storage failed ({reason}). What was saved before is safe. "
+            "Free some disk space, or check the database, and try again."
+        ) from error
+
+
+def rewrite_files(engine: Engine, tables: list[str]) -> bool:
+    """Leave no trace of the rows deleted from `tables`. False if a reader still holds them."""
+    with storage_errors(), closing(engine.raw_connection()) as pooled:
+        driver: Any = pooled.driver_connection
+        if is_sqlite(engine):
+            # secure_delete alone misses the copies left behind when rows move between pages.
+            driver.execute("VACUUM")
+            return not driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        pooled.detach()  # VACUUM can't run in a transaction, and no other use may run outside one.
+        driver.autocommit = True
+        quoted = ", ".join(map(engine.dialect.identifier_preparer.quote, tables))
+        try:
+            # ANALYZE, because the planner's statistics quote names.
+            driver.execute(f"VACUUM (FULL, ANALYZE) {quoted}")
+        except driver.OperationalError as error:
+            raise exc.OperationalError(None, None, error) from error
+        return True

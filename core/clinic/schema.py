@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from core.analysis.result import VoiceResult
@@ -283,13 +283,17 @@ class SignedReport(Base):
 
 class AuditEntry(Base):
     __tablename__ = "audit"
+    __table_args__ = tuple(
+        Index(f"ix_audit_{'_'.join(columns)}", *columns, "at")
+        for columns in (["patient_id"], ["actor"], ["action"], ["actor", "action"])
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     at: Mapped[datetime] = mapped_column(default=now, index=True)
     actor: Mapped[str]
     action: Mapped[Action]
     subject: Mapped[str]
-    patient_id: Mapped[str | None] = mapped_column(index=True)
+    patient_id: Mapped[str | None]
     """No foreign key: the entry outlives an erased patient, of whom it then says nothing."""
 
 

@@ -7,8 +7,9 @@ from datetime import date
 from sqlalchemy import delete, exists, select
 
 from core.audio.decode import probe
-from core.clinic.clinic import Clinic, find_to_change, storage_errors
+from core.clinic.clinic import Clinic, find_to_change
 from core.clinic.columns import new_id
+from core.clinic.database import storage_errors
 from core.clinic.pictures import content_units
 from core.clinic.schema import Patient, Recording, Visit
 from core.clinic.takes import accept, discard_take, write_durably

@@ -46,3 +46,6 @@ class Action(StrEnum):
     CHANGED = "changed"
     EXPORTED = "exported"
     ERASED = "erased"
+    SIGNED_IN = "signed in"
+    SIGNED_OUT = "signed out"
+    REFUSED = "was refused"

@@ -18,8 +18,11 @@ def upgrade() -> None:
         sa.Column("patient_id", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
     )
+    op.create_index("ix_audit_action", "audit", ["action", "at"], unique=False)
+    op.create_index("ix_audit_actor", "audit", ["actor", "at"], unique=False)
+    op.create_index("ix_audit_actor_action", "audit", ["actor", "action", "at"], unique=False)
     op.create_index(op.f("ix_audit_at"), "audit", ["at"], unique=False)
-    op.create_index(op.f("ix_audit_patient_id"), "audit", ["patient_id"], unique=False)
+    op.create_index("ix_audit_patient_id", "audit", ["patient_id", "at"], unique=False)
     op.create_table(
         "doomed_file",
         sa.Column("name", sa.String(), nullable=False),
