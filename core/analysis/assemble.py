@@ -2,20 +2,19 @@
 
 from core.analysis.result import Analysis, VoiceResult
 from core.analysis.setup import Review, Setup
-from core.measures.catalogue import Group, measures_for
+from core.measures.catalogue import Group, keys_of, measures_for
 from core.measures.fluency.measures import fluency_measures
 from core.measures.fluency.score import score_fluency
 from core.measures.fluency.sheet import FluencySheet
 from core.measures.measured import Measured
 from core.measures.pictures.content import content_measures
-from core.measures.speech import patient_pauses, speech_measures, transcript_inputs
+from core.measures.speech import patient_pauses, speech_measures, transcript_inputs, word_problem
 from core.speech.corrections import apply_corrections
 from core.speech.hearing import Hearing
 from core.tasks import FLUENCY_TASKS, Task
 
 _NO_AUDIO = "needs the audio"
 _NO_TRANSCRIPT = "needs the transcript"
-_NOT_ENGLISH = "the speech is not English"
 
 
 def assemble(
@@ -29,7 +28,7 @@ def assemble(
         measured |= speech_measures(hearing, setup.task) | _task_scores(hearing, setup, review)
         model_inputs |= transcript_inputs(hearing)
     pauses = patient_pauses(hearing) if hearing else ()
-    measured = _completed(measured, setup.task, hearing)
+    measured = _completed(measured, setup.task)
     return Analysis(setup.task, measured, model_inputs, voice, hearing, pauses)
 
 
@@ -43,21 +42,22 @@ def fluency_sheet(hearing: Hearing | None, task: Task, review: Review) -> Fluenc
 
 
 def _task_scores(hearing: Hearing, setup: Setup, review: Review) -> Measured:
+    if problem := word_problem(hearing):
+        return Measured.withholding(keys_of(Group.TASK_SCORE), problem)
     if sheet := fluency_sheet(hearing, setup.task, review):
         return fluency_measures(sheet)
-    if setup.task is Task.PICTURE and hearing.transcript and hearing.english:
+    if setup.task is Task.PICTURE and hearing.transcript:
         return content_measures(hearing.transcript.words, setup.content_units)
     return Measured()
 
 
-def _completed(measured: Measured, task: Task, hearing: Hearing | None) -> Measured:
+def _completed(measured: Measured, task: Task) -> Measured:
     """Each of the task's measures, in the catalogue's order, with a value or a reason."""
     values, withheld = {}, {}
-    wordless = _NOT_ENGLISH if hearing and not hearing.english else _NO_TRANSCRIPT
     for row in measures_for(task):
         if row.key in measured.values:
             values[row.key] = measured.values[row.key]
         else:
-            reason = _NO_AUDIO if row.group is Group.VOICE else wordless
+            reason = _NO_AUDIO if row.group is Group.VOICE else _NO_TRANSCRIPT
             withheld[row.key] = measured.withheld.get(row.key, reason)
     return Measured(values, withheld)

@@ -22,7 +22,7 @@ def patient_form(key: str, shown: PatientDetails, action: str) -> PatientDetails
         )
         sex = middle.selectbox(
             "Sex",
-            Sex,
+            [*Sex],
             [*Sex].index(shown.sex) if shown.sex else None,
             format_func=str.capitalize,
             placeholder="Not given",
@@ -42,7 +42,7 @@ def patient_form(key: str, shown: PatientDetails, action: str) -> PatientDetails
         )
         diagnosis = right.selectbox(
             "Your diagnosis, if any",
-            Diagnosis,
+            [*Diagnosis],
             [*Diagnosis].index(shown.diagnosis) if shown.diagnosis else None,
             format_func=str.capitalize,
             placeholder="None yet",

@@ -71,7 +71,7 @@ def picture_choice(chosen: str | None) -> str | None:
 
 def task_choice(chosen: Task, key: str) -> Task:
     return st.selectbox(
-        "Task", Task, [*Task].index(chosen), format_func=lambda task: task.protocol.name, key=key
+        "Task", [*Task], [*Task].index(chosen), format_func=lambda task: task.protocol.name, key=key
     )
 
 

@@ -35,7 +35,7 @@ def senses(shown: VisitDetails) -> list[Sense | None]:
     return [
         column.selectbox(
             label,
-            Sense,
+            [*Sense],
             [*Sense].index(sense) if sense else None,
             format_func=str.capitalize,
             placeholder="Not noted",

@@ -63,7 +63,7 @@ def browser_page(microphone: Path | None = None, **context_options):
     """A page whose microphone plays a WAV file. Any script error or outside request fails it."""
     arguments = ["--use-fake-device-for-media-stream", "--disable-background-networking"]
     if microphone:
-        arguments += [f"--use-file-for-fake-audio-capture={microphone}"]
+        arguments += [f"--use-file-for-fake-audio-capture={microphone}%noloop"]
     options = {"viewport": {"width": 1280, "height": 900}, "permissions": ["microphone"]}
     faults = []
 
