@@ -54,7 +54,7 @@ def chance() -> None:
 
 
 def activation() -> None:
-    """The share of 50 cohorts of 100 people in which `combined` beats chance, and passes."""
+    """The share of 40 cohorts of 100 people in which `combined` beats chance, and passes."""
     cases = {
         "no signal": {},
         "age only": {"age": 2},
@@ -65,7 +65,7 @@ def activation() -> None:
     for name, signal in cases.items():
         results = [
             evaluate(cohort(100, 1, signal, seed), [Method.COMBINED], FOLDS).methods["combined"]
-            for seed in range(50)
+            for seed in range(40)
         ]
         beats, passes = np.mean([(r.verdict.beats_chance, r.verdict.passes) for r in results], 0)
         auc = np.mean([result.auc for result in results])

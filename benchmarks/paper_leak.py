@@ -1,7 +1,7 @@
 """Why the 97% of Tay et al. isn't claimed: their protocol scores as well on shuffled labels.
 
 The paper fits a PCA to each class of the whole cohort, and projects every recording on the axes of
-its own labelled class before splitting. An axis has no natural sign, so both signs of one are shown.
+its own labelled class before splitting. An axis has no natural sign, so both signs are shown.
 
     python -m benchmarks.paper_leak [DATA]
 """
@@ -47,11 +47,10 @@ def main() -> None:
     dataset = sakar(parser.parse_args().data)
     both = (dataset.labels, shuffled_labels(dataset.labels, dataset.people, seed=0))
     print(f"{'Accuracy of the network':<52}{'True labels':>12}{'Shuffled':>10}")
-    for sign, name in ((1, "as they come"), (-1, "one flipped")):
+    for sign, axes in ((1, "as they come"), (-1, "one flipped")):
         true, shuffled = (papers_accuracy(dataset.table, labels, sign) for labels in both)
-        print(
-            f"{'Projected by label, before the split; axes ' + name:<56}{true:>8.2f}{shuffled:>10.2f}"
-        )
+        name = f"Projected by label, before the split; axes {axes}"
+        print(f"{name:<56}{true:>8.2f}{shuffled:>10.2f}")
     ours = evaluate(dataset, [Method.CPCA_MLP]).methods[Method.CPCA_MLP]
     name = "Projected by reconstruction error, inside each fold"
     print(f"{name:<56}{ours.accuracy:>8.2f}{ours.shuffled.accuracy:>10.2f}")

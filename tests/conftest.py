@@ -17,10 +17,34 @@ def shared():
     return SHARED_DATA
 
 
+@pytest.fixture(scope="session")
+def new_postgresql():
+    from tests.support.postgresql import running_postgresql
+
+    with running_postgresql() as new_database:
+        yield new_database
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="keep every clinic in PostgreSQL")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture
-def clinic(tmp_path):
+def database_url(request):
+    usual = "postgresql" if request.config.getoption("postgresql") else "sqlite"
+    on_postgresql = getattr(request, "param", usual) == "postgresql"
+    return request.getfixturevalue("new_postgresql")() if on_postgresql else None
+
+
+@pytest.fixture
+def clinic(tmp_path, database_url):
     from core.clinic.clinic import Clinic
 
-    opened = Clinic.open(tmp_path / "clinic")
+    opened = Clinic.open(tmp_path / "clinic", database_url)
     yield opened
     opened.close()

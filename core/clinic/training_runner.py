@@ -10,7 +10,8 @@ from pathlib import Path
 from joblib.externals.loky.backend import get_context
 from sqlalchemy import select, update
 
-from core.clinic.clinic import Clinic, storage_errors
+from core.clinic.clinic import Clinic
+from core.clinic.database import storage_errors
 from core.clinic.models import store_model
 from core.clinic.schema import Training
 from core.clinic.training_request import Source

@@ -1,6 +1,7 @@
 """Tests methods on people that they never saw, beside the controls that could explain them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from core.learning.evaluation import (
     Subgroup,
 )
 from core.learning.experiment import Experiment, Request
+from core.learning.folds import Fold
 from core.learning.methods import Method, Progress, Protocol
 from core.learning.paper_tables import paper_tables
 from core.learning.verdict import Judge
@@ -65,9 +67,15 @@ def summarise(experiment: Experiment, judge: Judge) -> Evaluation:
     )
 
 
-def on_shuffled(experiment: Experiment, votes: Floats) -> Performance:
-    whole, rows = experiment.shuffled.whole, experiment.shuffled.reported_rows
-    return metrics.performance(metrics.Truth(whole.labels, whole.people, rows, whole.seed), votes)
+def on_shuffled(experiment: Experiment, votes_of: Callable[[list[Fold]], Floats]) -> Performance:
+    """The shuffles pooled, each as a cohort of its own."""
+    whole, shuffles = experiment.plan.whole, experiment.shuffles
+    rows = whole.train
+    labels = np.concatenate([folds[0].labels[rows] for folds in shuffles])
+    people = np.concatenate([whole.people[rows] * len(shuffles) + n for n in range(len(shuffles))])
+    votes = np.concatenate([votes_of(folds)[rows] for folds in shuffles])
+    truth = metrics.Truth(labels, people, np.arange(len(labels)), whole.seed)
+    return metrics.performance(truth, votes)
 
 
 def calibrated(experiment: Experiment, votes: Floats) -> Floats:
@@ -84,7 +92,7 @@ def _result(experiment: Experiment, judge: Judge, method: Method) -> MethodResul
     votes = experiment.votes(method, plan.tested)
     scores = calibrated(experiment, votes)
     own = metrics.performance(truth, votes)
-    shuffled = on_shuffled(experiment, experiment.votes(method, experiment.shuffled.reported))
+    shuffled = on_shuffled(experiment, partial(experiment.votes, method))
     training_split = metrics.Truth(truth.all_labels, truth.all_people, plan.whole.train, truth.seed)
     return MethodResult(
         **vars(own),

@@ -140,7 +140,7 @@ class Verdict:
 class MethodResult(Performance):
     verdict: Verdict
     shuffled: Performance
-    """The same method, after the labels were shuffled between people."""
+    """The same method, pooled over several shuffles of the labels between people."""
     members: dict[str, Performance]
     """Each member alone, by its plain name."""
     brier: float

@@ -11,7 +11,7 @@ from core.learning import logistic, mmse
 from core.learning.arrays import Floats, Ints
 from core.learning.dataset import Dataset
 from core.learning.fitting import Fit, Trial, fit_all
-from core.learning.folds import Fold, plan
+from core.learning.folds import Fold, plan, shuffles
 from core.learning.methods import ENSEMBLES, SCENARIO_NAMES, Method, Progress, Protocol
 from core.learning.predictor import MmseRule, Voter
 from core.learning.recipes import Recipe, Recipes
@@ -53,7 +53,7 @@ class Experiment:
         self.not_run: dict[str, str] = {}
         self.methods = self._feasible([Method(method) for method in request.methods])
         self.plan = plan(dataset, request.protocol, request.seed)
-        self.shuffled = plan(dataset, request.protocol, request.seed, shuffled=True)
+        self.shuffles = shuffles(self.plan)
         self.true_mmse = dataset.numbers(["mmse"])[:, 0]
         self._has_mmse = self._enough_mmse()
         trials: dict[Trial, bool] = {}
@@ -158,8 +158,9 @@ class Experiment:
 
     def _trials(self) -> Iterator[tuple[Trial, bool]]:
         true_folds = self.plan.tested + [self.plan.whole] * self.request.for_bundle
+        shuffled_folds = [fold for folds in self.shuffles for fold in folds]
         for method in self.methods:
-            arms = ((true_folds, self.predicts_mmse(method)), (self.shuffled.reported, False))
+            arms = ((true_folds, self.predicts_mmse(method)), (shuffled_folds, False))
             for folds, with_mmse in arms:
                 if with_mmse or self._learns_voter(method):
                     folds = folds + [inner for fold in folds for inner in fold.inner]

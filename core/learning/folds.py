@@ -11,6 +11,7 @@ from core.learning.methods import Protocol
 from core.learning.people import held_out_masks, shuffled_labels
 
 INNER_FOLDS = 4
+MOST_SHUFFLES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,16 +61,13 @@ class Plan:
         return self.cross_validation + [self.whole] * self.has_test_split
 
 
-def plan(dataset: Dataset, protocol: Protocol, seed: int, shuffled: bool = False) -> Plan:
+def plan(dataset: Dataset, protocol: Protocol, seed: int) -> Plan:
     in_test = dataset.in_test & protocol.use_split
     train, test = np.flatnonzero(~in_test), np.flatnonzero(in_test)
     if len(test):
         dataset.require_people(~in_test, MIN_PEOPLE_PER_GROUP, "The train split")
         dataset.require_people(in_test, MIN_TEST_PEOPLE_PER_GROUP, "The test split")
-    labels, people = dataset.labels.copy(), dataset.people
-    for rows in (train, test):
-        if shuffled and len(rows):
-            labels[rows] = shuffled_labels(labels[rows], people[rows], seed)
+    labels, people = dataset.labels, dataset.people
     whole = Fold(labels, people, train, test, seed)
     folds = whole.divided(len(train) if protocol.leave_one_out else protocol.folds)
     description = f"{len(folds)}-fold cross-validation by participant"
@@ -81,3 +79,17 @@ def plan(dataset: Dataset, protocol: Protocol, seed: int, shuffled: bool = False
             f"with {description} of the rest"
         )
     return Plan(whole, folds, description)
+
+
+def shuffles(true: Plan) -> list[list[Fold]]:
+    """Two folds for each of several shuffles of the labels, at no more cost than the true run.
+
+    A single shuffle of a small cohort can reach an AUC of 0.65 by luck.
+    """
+    rows, people, seed = true.whole.train, true.whole.people, true.whole.seed
+    found = []
+    for turn in range(min(MOST_SHUFFLES, len(true.cross_validation) // 2)):
+        labels = true.whole.labels.copy()
+        labels[rows] = shuffled_labels(labels[rows], people[rows], seed + turn)
+        found.append(Fold(labels, people, rows, rows[:0], seed).divided(2))
+    return found

@@ -46,15 +46,11 @@ def _newton(X: Floats, y: Ints, weights: Floats, ridge: Floats) -> Floats:
 
 
 def weigh(X: Floats, y: Ints, people: Ints, rising: Mask | None = None) -> Linear:
-    """Log-odds from a few scores, as if the classes were equally large.
+    """Log-odds from a few scores of about unit size, as if the classes were equally large.
 
     By default no score may count against its own direction, so that a model which is worse than
     chance is silenced, and never turned upside down into a good one.
     """
     rising = np.ones(X.shape[1], bool) if rising is None else rising
-    weights = balanced_weights(y, people)
-    centre = np.average(X, axis=0, weights=weights)
-    scale = np.where(X.std(axis=0) > 1e-9, X.std(axis=0), np.inf)
-    found = solve((X - centre) / scale, y, weights[np.newaxis], np.ones(1), rising)[0]
-    slopes = found[:-1] / scale
-    return Linear(slopes, float(found[-1] - slopes @ centre))
+    found = solve(X, y, balanced_weights(y, people)[np.newaxis], np.ones(1), rising)[0]
+    return Linear(found[:-1], float(found[-1]))

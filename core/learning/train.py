@@ -1,6 +1,7 @@
 """Trains a model, with the evaluation that its card reports and its calibration comes from."""
 
 from dataclasses import replace
+from functools import partial
 
 from core.learning import metrics, references
 from core.learning.arrays import Floats, sigmoid
@@ -89,9 +90,7 @@ def _calibration(experiment: Experiment, pooled_votes: Floats, training_votes: F
 
 def _voice_only(experiment: Experiment, judge: Judge, recipe: Recipe) -> tuple[Predictor, Verdict]:
     votes = experiment.member_votes(recipe, experiment.plan.tested)
-    shuffled = on_shuffled(
-        experiment, experiment.member_votes(recipe, experiment.shuffled.reported)
-    )
+    shuffled = on_shuffled(experiment, partial(experiment.member_votes, recipe))
     training_votes = experiment.fits[recipe, experiment.plan.whole].training_votes
     member = replace(_member(experiment, recipe), regressor=())
     return (

@@ -91,7 +91,7 @@ def _band(primary: Primary, earlier: Sequence[float], retest_sd: float | None) -
     elif retest_sd:
         band = known_band(earlier, max(retest_sd, traits.least_sd), NoiseSource.COHORT)
     else:
-        band = own_band(earlier, traits.least_sd)
+        band = own_band(earlier, traits.least_sd, traits.highest)
     return band and replace(band, low=max(band.low, 0.0), high=min(band.high, traits.highest))
 
 

@@ -100,11 +100,14 @@ class NormedScore:
         return self.z <= BELOW_Z
 
     @property
+    def place(self) -> str:
+        return "below" if self.below else "above" if self.z >= -BELOW_Z else "within"
+
+    @property
     def sentence(self) -> str:
-        place = "below" if self.below else "above" if self.z >= -BELOW_Z else "within"
         short = " The recording was shorter than the minute." if self.at_least else ""
         return (
-            f"{self.test.label}: {self.score:g}, {place} the range expected for age and education "
+            f"{self.test.label}: {self.score:g}, {self.place} the range expected for age and education "
             f"(z = {self.z:.2f}, {_percentile_in_words(self.percentile)}).{short}"
         )
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import sqrt
+from math import exp, inf, log, sqrt
 from statistics import NormalDist, fmean, stdev
+from sys import float_info
 
 FALSE_ALARM_RATE = 0.05
 """Of each test, both directions together."""
@@ -39,21 +40,30 @@ def known_band(earlier: Sequence[float], sem: float, source: NoiseSource) -> Ban
     """`sem` is the standard deviation of one person's values when nothing changes."""
     if not earlier:
         return None
+    baseline = earlier[:BASELINE_VISITS]
     critical = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / 2)
-    return _band(earlier[:BASELINE_VISITS], critical * sem, source)
+    mean, margin = fmean(baseline), critical * sem * sqrt(1 + 1 / len(baseline))
+    return Band(mean, mean - margin, mean + margin, len(baseline), source)
 
 
-def own_band(earlier: Sequence[float], least_sd: float = 0.0) -> Band | None:
-    """Student's prediction interval for the next value."""
+def own_band(earlier: Sequence[float], least_sd: float = 0.0, highest: float = inf) -> Band | None:
+    """Student's prediction interval for the next value of a measure between 0 and `highest`.
+
+    It is taken on the log scale, or the logit for a share. Such measures are skewed, and on
+    their own scale real retests raise too many false alarms.
+    """
     from scipy.special import stdtrit  # Slow to import, and the patient list seldom needs it.
 
     if len(earlier) < OWN_NEEDS_VISITS:
         return None
-    baseline = earlier[:OWN_BASELINE_VISITS]
-    critical = float(stdtrit(len(baseline) - 1, 1 - FALSE_ALARM_RATE / 2))
-    return _band(baseline, critical * max(stdev(baseline), least_sd), NoiseSource.OWN)
-
-
-def _band(baseline: Sequence[float], reach: float, source: NoiseSource) -> Band:
-    mean, margin = fmean(baseline), reach * sqrt(1 + 1 / len(baseline))
-    return Band(mean, mean - margin, mean + margin, len(baseline), source)
+    edge = max(least_sd / 2, float_info.epsilon)
+    baseline = [min(max(value, edge), highest - edge) for value in earlier[:OWN_BASELINE_VISITS]]
+    scaled = [log(value / (1 - value / highest)) for value in baseline]
+    count = len(baseline)
+    reach = float(stdtrit(count - 1, 1 - FALSE_ALARM_RATE / 2)) * sqrt(1 + 1 / count)
+    centre, low, high = (
+        1 / (exp(-fmean(scaled) - side * reach * stdev(scaled)) + 1 / highest)
+        for side in (0, -1, 1)
+    )
+    least = reach * least_sd
+    return Band(centre, min(low, centre - least), max(high, centre + least), count, NoiseSource.OWN)

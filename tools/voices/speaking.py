@@ -18,6 +18,7 @@ from tools.voices.voice import JOHN, Voice
 RATE = 22_050
 
 _REPOSITORY = "rhasspy/piper-voices"
+_LONGEST_CLOSURE_S = 0.18
 _AH_FORMANTS_HZ = ((730, 90), (1090, 110), (2440, 160), (3400, 250))  # centre and bandwidth
 
 
@@ -28,7 +29,10 @@ def say(text: str, voice: Voice, rng: np.random.Generator) -> Samples:
     pitch_hz = voice.pitch_hz * rng.uniform(0.96, 1.04)
     shift = (voice.formant_ratio, pitch_hz, voice.pitch_range, 1 / voice.tempo)
     shifted = call(plain, "Change gender", 70, 450, *shift)
-    return _roughened(shifted.values[0], voice, rng)
+    samples = shifted.values[0]
+    if rng.random() < voice.whistle:
+        samples = samples + _whistle(samples, rng)
+    return _roughened(samples, voice, rng)
 
 
 def vowel(duration_s: float, voice: Voice, rng: np.random.Generator) -> Samples:
@@ -58,6 +62,13 @@ def _roughened(samples: np.ndarray, voice: Voice, rng: np.random.Generator) -> S
     return (samples / samples.std()).astype(np.float32)
 
 
+def _whistle(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    hiss = _envelope(sosfilt(butter(4, 3000, "high", fs=RATE, output="sos"), samples))
+    hissing = hiss > 0.7 * _envelope(samples)
+    tone_hz = rng.uniform(3500, 5500) * (1 + 0.01 * _wander(len(samples), 200, rng))
+    return 2 * _envelope(hiss * hissing) * np.sin(2 * np.pi * np.cumsum(tone_hz) / RATE)
+
+
 def _wander(count: int, steps_per_s: float, rng: np.random.Generator) -> np.ndarray:
     steps = np.arange(count) * steps_per_s / RATE
     knots = rng.normal(size=int(steps[-1]) + 2)
@@ -72,10 +83,16 @@ def _envelope(samples: np.ndarray) -> np.ndarray:
 @lru_cache(maxsize=2000)
 def _piper_says(model: str, text: str) -> Samples:
     # Piper's own randomness takes no seed, so it is off; `say` adds the variety.
-    config = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.1)
+    # It also clips a word on its own, which a person draws out.
+    length = 1.1 if " " in text else 1.4
+    config = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=length)
     samples = np.concatenate([c.audio_float_array for c in _piper(model).synthesize(text, config)])
     envelope = _envelope(samples)
     audible = np.flatnonzero(envelope > envelope.max() / 100)
+    if " " not in text:
+        # After a single word it sometimes falls silent and then mumbles on.
+        gaps = np.flatnonzero(np.diff(audible) > _LONGEST_CLOSURE_S * RATE)
+        audible = audible[: gaps[0] + 1] if len(gaps) else audible
     return samples[audible[0] : audible[-1]]
 
 

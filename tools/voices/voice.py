@@ -21,6 +21,9 @@ class Voice:
     """The same for its amplitude."""
     breathiness: float = 0.0
     """The amplitude of the breath noise, as a share of the voice's."""
+    whistle: float = 0.0
+    """The share of hissed sounds that have a tone in them. In real speech Praat takes such tones
+    for a pitch near its ceiling, which often doubles the pitch's standard deviation."""
     reverb_s: float = 0.2
     direct_db: float = 25.0
     """How far the direct sound stands above the room's."""
@@ -38,18 +41,19 @@ def random_voice(seed: int, sex: str | None = None) -> Voice:
     roughness = rng.uniform() ** 1.5
     return Voice(
         model=str(rng.choice([LJ, CORI])) if female else JOHN,
-        pitch_hz=rng.uniform(150, 265) if female else rng.uniform(85, 165),
+        pitch_hz=rng.uniform(150, 285) if female else rng.uniform(85, 165),
         formant_ratio=rng.uniform(0.94, 1.06),
-        pitch_range=rng.uniform(0.4, 1.5),
+        pitch_range=rng.uniform(0.3, 2.0),
         tempo=rng.uniform(0.85, 1.15),
-        jitter=0.035 * roughness * rng.uniform(0.3, 1),
-        shimmer=0.25 * roughness * rng.uniform(0.3, 1),
-        breathiness=0.25 * roughness * rng.uniform(0.2, 1),
+        jitter=0.12 * roughness * rng.uniform(0.3, 1),
+        shimmer=0.2 * roughness * rng.uniform(0.1, 1),
+        breathiness=0.25 * roughness * rng.uniform(0.0, 1),
         reverb_s=rng.uniform(0.15, 0.55),
         direct_db=rng.uniform(6, 35),
         snr_db=rng.uniform(22, 50),
         low_cut_hz=rng.uniform(40, 200),
         level_db=rng.uniform(-32, -20),
+        whistle=max(0.0, rng.uniform(-0.5, 1)),
     )
 
 

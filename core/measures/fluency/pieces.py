@@ -65,6 +65,9 @@ def _piece_at(
         alone = token.ends_phrase and (start == 0 or tokens[start - 1].ends_phrase)
         if token.form in listed("talk", "sentence") and not (alone and _may_be_meant(reading)):
             return Piece(Kind.SENTENCE, start, (token,))
+        if reading.verdict is Verdict.INTRUSION and token.word.doubtful:
+            reason = f"{reading.reason} The recogniser was unsure of it."
+            reading = replace(reading, verdict=Verdict.UNKNOWN, reason=reason)
     return Piece(Kind.ANSWER, start, tuple(tokens[start : start + reading.length]), reading)
 
 

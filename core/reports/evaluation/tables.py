@@ -34,10 +34,13 @@ def leading_method(evaluation: Evaluation) -> Method:
 
 
 def describe_cohort(evaluation: Evaluation) -> str:
+    scenario = (
+        "" if evaluation.scenario == Evaluation.scenario else f"; scenario {evaluation.scenario}"
+    )
     return (
         f"{evaluation.recordings:,} recordings of {evaluation.participants:,} participants "
         f"({evaluation.control_participants:,} control, {evaluation.condition_participants:,} "
-        f"{evaluation.positive}); {evaluation.protocol}; seed {evaluation.seed}."
+        f"{evaluation.positive}); {evaluation.protocol}{scenario}; seed {evaluation.seed}."
     )
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.learning.dataset import Dataset
-from core.learning.folds import plan
+from core.learning.folds import plan, shuffles
 from core.learning.methods import Protocol
 from core.learning.people import balanced_weights
 from tests.support.cohorts import cohort, cohort_table
@@ -20,7 +20,8 @@ def test_nobody_is_on_both_sides_and_every_row_is_tested_once(controls, others, 
     table = pd.DataFrame({"participant": people, "label": (people >= len(controls)) * 1})
     # The first person was a control, and later fell ill.
     table.loc[len(table)] = [0, 1]
-    found = plan(Dataset(table), Protocol(folds), 0, shuffled).cross_validation
+    true = plan(Dataset(table), Protocol(folds), 0)
+    found = shuffles(true)[-1] if shuffled else true.cross_validation
     assert sorted(np.concatenate([fold.test for fold in found])) == list(range(len(table)))
     for outer in found:
         for fold in (outer, *outer.inner):
@@ -35,10 +36,11 @@ def test_leaving_one_out_gives_a_fold_to_each_person():
 
 def test_shuffling_keeps_a_persons_visits_together_and_the_group_sizes():
     dataset = cohort(100, visits=3, condition_share=0.3)
-    labels = plan(dataset, Protocol(), 0, shuffled=True).whole.labels
-    assert labels.sum() == dataset.labels.sum()
-    assert not labels.reshape(100, 3).std(axis=1).any()
-    assert abs(np.corrcoef(labels, dataset.labels)[0, 1]) < 0.25
+    found = [folds[0].labels for folds in shuffles(plan(dataset, Protocol(), 0))]
+    for labels in found:
+        assert labels.sum() == dataset.labels.sum()
+        assert not labels.reshape(100, 3).std(axis=1).any()
+    assert np.abs(np.corrcoef([dataset.labels, *found]) - np.eye(6)).max() < 0.3
 
 
 def test_weights_balance_classes_and_people():

@@ -24,12 +24,12 @@ def test_a_real_change_from_one_visit_is_ten_animals():
 
 
 def test_noise_is_published_else_the_cohorts_else_the_patients_own():
-    visits = yearly(100, 110, 120, 110)
+    visits = yearly(100, 110, 121, 110)
     assert follow(Primary.LETTERS, visits, 5).latest.band.source is NoiseSource.PUBLISHED
     cohort = follow(Primary.SPEECH_RATE, visits, 5).latest.band
     own = follow(Primary.SPEECH_RATE, visits).latest.band
     assert (cohort.source, own.source) == (NoiseSource.COHORT, NoiseSource.OWN)
-    assert own.high == pytest.approx(110 + 4.303 * 10 * (4 / 3) ** 0.5, abs=0.01)
+    assert own.high == pytest.approx(110 * 1.1 ** (4.303 * (4 / 3) ** 0.5), abs=0.01)
 
 
 def test_an_own_baseline_needs_three_earlier_visits():
@@ -45,6 +45,11 @@ def test_an_own_baseline_needs_three_earlier_visits():
 def test_a_rise_is_a_decline_and_a_trifle_is_not(primary, scale):
     assert follow(primary, yearly(*[0.2 * scale] * 3, 0.6 * scale)).verdict is Change.DECLINE
     assert follow(primary, yearly(*[0.2 * scale] * 3, 0.21 * scale)).verdict is Change.NONE_DETECTED
+
+
+@pytest.mark.parametrize("value", [0.0, 1.0])
+def test_a_score_that_stays_at_its_limit_has_not_changed(value):
+    assert follow(Primary.MODEL_SCORE, yearly(*[value] * 4)).verdict is Change.NONE_DETECTED
 
 
 def test_a_decline_does_not_become_the_baseline():

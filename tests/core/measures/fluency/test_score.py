@@ -117,6 +117,10 @@ def test_a_word_in_a_remark_can_be_accepted():
     assert marks("I like that", Task.LETTER_L, {"like#1": True}) == "like"
 
 
+def test_a_word_that_may_be_misheard_is_not_held_against_the_patient():
+    assert marks([Word("piece", confidence=0.3), Word("table", confidence=0.9)]) == "?piece, !table"
+
+
 def test_only_the_patient_is_scored():
     words = [*spoken("dog", 1.0), *spoken("a cat?", 5.0, speaker=Speaker.EXAMINER)]
     assert marks(words) == "dog"

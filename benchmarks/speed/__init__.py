@@ -1,0 +1,1 @@
+"""Every speed target, each as a ratio or a time from one run: `python -m benchmarks.speed`."""

@@ -1,0 +1,30 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks.speed import analysis, features, pages, visits
+from benchmarks.speed.bench import Bench
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        analysis.voice,
+        analysis.library,
+        analysis.command,
+        visits.dashboard,
+        pages.pages,
+        features.features,
+        features.evaluate,
+        analysis.length,
+        analysis.extract,
+    )
+}
+
+parser = argparse.ArgumentParser(description="Time Cogvox, on a computer that does nothing else.")
+parser.add_argument("parts", nargs="*", help=f"Of {', '.join(PARTS)}. By default, all.")
+parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+chosen = parser.parse_args()
+with tempfile.TemporaryDirectory() as work:
+    bench = Bench(chosen.data, Path(work))
+    for name in chosen.parts or PARTS:
+        PARTS[name](bench)

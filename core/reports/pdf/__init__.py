@@ -1,0 +1,1 @@
+"""The report of a visit, as a PDF to sign and file."""

@@ -1,0 +1,1 @@
+"""Visits as rows of a CSV or xlsx table."""

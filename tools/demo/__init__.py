@@ -1,0 +1,1 @@
+"""Builds the demo model and the demo clinic from synthetic voices: `python -m tools.demo`."""
