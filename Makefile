@@ -19,5 +19,5 @@ test: .venv/.installed-dev
 	touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install -c constraints.txt -e '.[dev,compare,team]'
+	$(BIN)/pip install -c constraints.txt -e '.[dev,compare,team,cluster]'
 	touch $@

@@ -37,7 +37,9 @@ def run(seeds, folder):
     errors = {task: [] for task in TASKS}
     for seed in seeds:
         task, voice = TASKS[seed % len(TASKS)], random_voice(seed)
-        count = int(np.random.default_rng([seed, 1]).integers(6, 27 if task is Task.ANIMALS else 21))
+        count = int(
+            np.random.default_rng([seed, 1]).integers(6, 27 if task is Task.ANIMALS else 21)
+        )
         said, heard = (
             score_fluency(words, task, duration_s=MINUTE_S)
             for words in said_and_heard(voice, task, count, seed, folder)

@@ -35,7 +35,9 @@ def _take(clip, words, first, length_s):
         end += 1
     start_s, end_s = max(0, words[first].start_s - 0.03), words[end - 1].end_s + 0.08
     samples = clip.samples[round(start_s * SPEECH_RATE) : round(end_s * SPEECH_RATE)]
-    taken = [replace(w, start_s=w.start_s - start_s, end_s=w.end_s - start_s) for w in words[first:end]]
+    taken = [
+        replace(w, start_s=w.start_s - start_s, end_s=w.end_s - start_s) for w in words[first:end]
+    ]
     return 0.05 * samples / samples.std(), taken, end % len(words)
 
 
@@ -47,12 +49,15 @@ def interview(patient, examiner, seed):
     pieces, words = [], []
     for _ in range(_TURNS):
         for who, (reader, limits_s) in people.items():
-            samples, said, next_word[who] = _take(*reader, next_word[who], random.uniform(*limits_s))
+            samples, said, next_word[who] = _take(
+                *reader, next_word[who], random.uniform(*limits_s)
+            )
             pieces.append(np.zeros(round(random.uniform(0.1, 1.0) * SPEECH_RATE)))
             at_s = sum(map(len, pieces)) / SPEECH_RATE
             pieces.append(samples)
             words += [
-                replace(w, start_s=w.start_s + at_s, end_s=w.end_s + at_s, speaker=who) for w in said
+                replace(w, start_s=w.start_s + at_s, end_s=w.end_s + at_s, speaker=who)
+                for w in said
             ]
     name = f"{patient[0].name} with {examiner[0].name}"
     return Interview(Clip(name, in_a_room(np.concatenate(pieces), seed)), words)

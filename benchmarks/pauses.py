@@ -48,7 +48,10 @@ def matches(found, reference):
 def report(label, folder, names, slope):
     found, reference, matched = [], [], 0
     for name in names:
-        clean, truth = samples_of(folder / f"{name}.wav"), reference_pauses(folder / f"{name}.TextGrid")
+        clean, truth = (
+            samples_of(folder / f"{name}.wav"),
+            reference_pauses(folder / f"{name}.TextGrid"),
+        )
         for seed in range(1 if slope is None else SEEDS):
             samples = clean if slope is None else with_noise(clean, 20, seed, slope)
             hearing = hear(Clip(name, samples).sound, Task.PICTURE, english=False)

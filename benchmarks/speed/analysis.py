@@ -72,7 +72,9 @@ def extract(bench, count=500, sampled=10):
         (bench.work / "cohort.csv").write_text("\n".join(kept))
         new = {"a tenth": count // 10, "the rest": count - count // 10, "cached": count}[name]
         arguments = ("extract", bench.work / "cohort.csv", "--out", bench.work / "table.csv")
-        _report_process(f"extract, {name} of {count}", *arguments, against_s=new * plain_s, env=apart)
+        _report_process(
+            f"extract, {name} of {count}", *arguments, against_s=new * plain_s, env=apart
+        )
 
 
 def memory_mb(process):

@@ -25,7 +25,9 @@ def dashboard(bench):
             report("Launch to first page", time.perf_counter() - start)
             _upload(page, bench.joined("warming", bench.clips("367"), 12))
             for path in bench.recordings:
-                report(f"Upload to result, {path.stem}", _upload(page, path), bench.baseline_s(path))
+                report(
+                    f"Upload to result, {path.stem}", _upload(page, path), bench.baseline_s(path)
+                )
             _correct(page)
             for path in bench.recordings:
                 _live(page, microphone, path, bench.baseline_s(path))

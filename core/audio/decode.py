@@ -86,9 +86,7 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
     if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
         raise InputError(f"The file is over {MAX_MEGABYTES} MB. Trim it, or save it as FLAC.")
     try:
-        container = av.open(
-            str(path.resolve()), options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
-        )
+        container = av.open(str(path.resolve()), options={"format_whitelist": _CONTAINERS})
     except PermissionError as error:
         raise InputError("The file may not be read by this user. Check its permissions.") from error
     except av.FFmpegError as error:

@@ -19,7 +19,9 @@ def open_demo(folder: Path) -> Clinic:
     restore_backup(DEMO_CLINIC, folder, is_demo=True)
     clinic = Clinic.open(folder, is_demo=True)
     with clinic.writing() as session:
-        shift = date.today() - _LATEST_VISIT_AGO - session.scalars(select(func.max(Visit.day))).one()
+        shift = (
+            date.today() - _LATEST_VISIT_AGO - session.scalars(select(func.max(Visit.day))).one()
+        )
         for patient in session.scalars(select(Patient)):
             patient.born = patient.born and patient.born + shift
             patient.last_visit_on = patient.last_visit_on and patient.last_visit_on + shift

@@ -90,7 +90,9 @@ def _inputs(draft: Draft, interpretation: str, signed: SignedReport | None) -> d
         "signed": signed
         and {"by": signed.signed_by, "at": moment_text(signed.signed_at), "id": signed.id[:12]},
         "follows": earlier and moment_text(earlier.signed_at),
-        "versions": ", ".join(filter(None, [f"Cogvox {version('cogvox')}", draft.content.versions])),
+        "versions": ", ".join(
+            filter(None, [f"Cogvox {version('cogvox')}", draft.content.versions])
+        ),
         "quiet_line": NOT_A_DEVICE,
         "han": _han_style(draft.content.name),
         "below_z": BELOW_Z,

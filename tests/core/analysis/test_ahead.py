@@ -10,7 +10,9 @@ from tests.support.sounds import as_sound, saved
 
 
 def test_a_take_heard_while_it_arrives_gives_what_its_upload_gives(shared, tmp_path, monkeypatch):
-    clips = [decode(shared / f"spontaneous/{name}_corpus.wav", 48_000) for name in ("acoustic", "cold")]
+    clips = [
+        decode(shared / f"spontaneous/{name}_corpus.wav", 48_000) for name in ("acoustic", "cold")
+    ]
     sound = as_sound(np.concatenate([clip.mono for clip in clips])[: 42 * 48_000], 48_000)
     stream = bytearray(saved(sound, tmp_path / "whole.wav", "FLOAT").read_bytes())
     stream[4:8] = b"\xff" * 4
