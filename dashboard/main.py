@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core.clinic.sentences import NOT_A_DEVICE
 from core.errors import CogvoxError, NotFoundError
 from core.faults import log_fault
 from dashboard import running
@@ -21,7 +22,7 @@ def main() -> None:
     page = st.navigation([page.declared() for page in Page], position="top")
     # The body comes second, but is filled last, as a page may stop early.
     notice, body = st.container(), st.container(key="body")
-    st.caption("Cogvox is research software, not a medical device. It does not give a diagnosis.")
+    st.caption(NOT_A_DEVICE)
     if running.clinic().is_demo:
         notice.caption(
             "**Demo clinic.** Its patients and its model are synthetic, and nothing that you enter "

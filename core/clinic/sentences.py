@@ -1,10 +1,29 @@
 """A visit's findings in words, the same on the page and in the report."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from core.clinic.history import History, VisitFindings
-from core.norms.change import Change
+from core.norms.change import Change, Trend
 from core.norms.expected import NormedScore
+from core.norms.primary import Primary
+
+NOT_A_DEVICE = "Cogvox is research software, not a medical device. It does not give a diagnosis."
+TRAINED_ON = "This patient was in the model's training set, which flatters the score."
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def count_text(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percentile_text(percentile: float) -> str:
+    if percentile < 1:
+        return "Under 1"
+    return "Over 99" if percentile > 99 else f"{percentile:.0f}"
 
 
 def norms_sentence(findings: VisitFindings) -> str:
@@ -33,6 +52,29 @@ def change_sentence(history: History) -> str:
     if by_verdict[Change.NONE_DETECTED]:
         return f"{Change.NONE_DETECTED}."
     return "Change can't be judged yet." if by_verdict[Change.NOT_JUDGED] else ""
+
+
+def findings_sentence(history: History) -> str:
+    """What the history's last visit found, against norms and against the earlier visits."""
+    findings = history.visits[-1]
+    sentences = [] if findings.is_empty else [norms_sentence(findings), change_sentence(history)]
+    return " ".join(filter(None, sentences))
+
+
+def trend_title(trend: Trend, history: History) -> str:
+    is_demo = trend.primary is Primary.MODEL_SCORE and history.card and history.card.synthetic
+    return trend.primary.label + " (demo model)" * bool(is_demo)
+
+
+def trend_note(trend: Trend) -> str:
+    """The grounds for the latest verdict."""
+    notes = [trend.sentence.partition(". ")[2]]
+    if trend.latest and trend.latest.band:
+        notes.append(f"The noise is known from {trend.latest.band.source}.")
+    if breaks := [point for point in trend.points if point.break_reason]:
+        when = day_text(breaks[-1].observation.day)
+        notes.append(f"Dotted line on {when}: {str(breaks[-1].break_reason).lower()}.")
+    return " ".join(notes)
 
 
 def _listed(labels: Sequence[str]) -> str:

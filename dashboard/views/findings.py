@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.clinic.history import History, VisitFindings
-from core.clinic.sentences import change_sentence, norms_sentence
+from core.clinic.sentences import findings_sentence
 from dashboard.navigation import Page, link
 from dashboard.views.measures import norms_table
 from dashboard.views.score import score_answer
@@ -11,9 +11,8 @@ from dashboard.views.text import answer
 
 
 def visit_findings(history: History, findings: VisitFindings) -> None:
-    sentences = [norms_sentence(findings), change_sentence(history.up_to(findings.visit.id))]
-    if any(sentences):
-        answer(" ".join(filter(None, sentences)))
+    if found := findings_sentence(history.up_to(findings.visit.id)):
+        answer(found)
     score_answer(history, findings)
     if unreviewed := [t.protocol.name for t, r in findings.visit.chosen.items() if r.awaits_review]:
         st.caption(f"**Not yet reviewed:** {', '.join(unreviewed)}. Check the transcripts below.")

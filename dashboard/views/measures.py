@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.clinic.history import VisitFindings
+from core.clinic.sentences import percentile_text
 from core.learning.card import Card
 from core.measures.catalogue import Group, Measure, measures_for
 from core.measures.measured import Measured
@@ -18,7 +19,8 @@ def norms_table(findings: VisitFindings) -> None:
         if isinstance(result, NormedScore):
             reading = f"{result.place.capitalize()} the expected range"
             note = "The recording was shorter than the minute." * result.at_least
-            cells += [f"{result.expected:.0f}", f"{result.z:+.2f}", _percentile(result.percentile)]
+            cells += [f"{result.expected:.0f}", f"{result.z:+z.2f}"]
+            cells.append(percentile_text(result.percentile))
             cells.append(Cell(reading, note, "attention" if result.below else ""))
         else:
             cells += ["", "", "", Cell("Not compared", result.reason, "quiet")]
@@ -74,9 +76,3 @@ def _row(measure: Measure, measured: Measured, card: Card | None) -> Row:
     quantiles = (control.p05, control.p25, control.p50, control.p75, control.p95)
     note = f"Median {measure.format(control.p50)}"
     return Row([*cells, Cell(place if outside else "", note, range=Range(value, quantiles))])
-
-
-def _percentile(percentile: float) -> str:
-    if percentile < 1:
-        return "Under 1"
-    return "Over 99" if percentile > 99 else f"{percentile:.0f}"

@@ -5,6 +5,7 @@ import html
 import streamlit as st
 
 from core.clinic.history import History, VisitFindings
+from core.clinic.sentences import TRAINED_ON
 from core.learning.card import Card
 from core.learning.score import (
     INDETERMINATE_FROM,
@@ -26,7 +27,7 @@ def score_answer(history: History, findings: VisitFindings) -> None:
         _scale(outcome, card)
         notes = [mmse_sentence(outcome)] if outcome.mmse is not None else []
         if history.trained_on:
-            notes.append("This patient was in the model's training set, which flatters the score.")
+            notes.append(TRAINED_ON)
         if notes:
             st.write(" ".join(notes))
 

@@ -4,11 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
 
 import streamlit as st
 
+from core.clinic.sentences import count_text, day_text
 from core.errors import CogvoxError
+
+__all__ = ["answer", "count_text", "day_text", "errors_shown", "plain"]
 
 _WORD_JOINER = "\u2060"
 
@@ -23,14 +25,6 @@ def plain(text: str) -> str:
 def answer(sentence: str) -> None:
     """The sentence that a page leads with."""
     st.html(f'<p class="answer">{html.escape(sentence)}</p>')
-
-
-def day_text(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
-
-
-def count_text(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core.clinic.history import History, VisitFindings
+from core.clinic.sentences import trend_note, trend_title
 from core.measures.catalogue import CATALOGUE, Group, Measure, measures_for
 from core.norms.change import Change, Trend
-from core.norms.primary import Primary
 from core.tasks import Task
 from dashboard.charts.history import cognition_chart, measure_chart, trend_chart
 from dashboard.components.table import Cell, Row, table
@@ -34,18 +34,10 @@ def primary_trends(history: History) -> None:
 
 
 def _trend(trend: Trend, history: History) -> None:
-    card = history.card
-    demo = " (demo model)" * bool(trend.primary is Primary.MODEL_SCORE and card and card.synthetic)
     verdict = f":orange[**{trend.verdict}**]" if trend.verdict is Change.DECLINE else trend.verdict
-    st.markdown(f"**{trend.primary.label}{demo}** · {verdict}")
+    st.markdown(f"**{trend_title(trend, history)}** · {verdict}")
     show_chart(trend_chart(trend), f"{trend.primary.label} over time")
-    notes = [trend.sentence.partition(". ")[2]]
-    if trend.latest and trend.latest.band:
-        notes.append(f"The noise is known from {trend.latest.band.source}.")
-    if breaks := [point for point in trend.points if point.break_reason]:
-        when = day_text(breaks[-1].observation.day)
-        notes.append(f"Dotted line on {when}: {str(breaks[-1].break_reason).lower()}.")
-    st.caption(plain(" ".join(notes)))
+    st.caption(plain(trend_note(trend)))
 
 
 def any_measure(history: History) -> None:

@@ -10,9 +10,9 @@ from core.clinic.history import History, VisitFindings
 from core.clinic.schema import Recording
 from core.clinic.sentences import (
     TRAINED_ON,
-    change_sentence,
+    count_text,
     day_text,
-    norms_sentence,
+    findings_sentence,
     percentile_text,
 )
 from core.learning.score import Band, Score, mmse_sentence, sentence
@@ -87,21 +87,20 @@ def content_of(history: History, visit_id: str, pictures: Mapping[str, str]) -> 
     history = history.up_to(visit_id)
     findings, patient = history.visits[-1], history.patient
     visit = findings.visit
-    earlier = [each.visit for each in history.visits if not each.is_empty]
-    sentences = [] if findings.is_empty else [norms_sentence(findings), change_sentence(history)]
+    days = [each.visit.day for each in history.visits if not each.is_empty]
     return Content(
         name=patient.name,
         record_number=patient.record_number,
         born=day_text(patient.born) if patient.born else _NOT_GIVEN,
         day=day_text(visit.day),
         facts=_facts(findings),
-        summary=" ".join(filter(None, sentences)),
+        summary=findings_sentence(history),
         cautions=_cautions(findings),
         norms=[_norm_row(norm) for norm in findings.norms.values()],
         norms_source=f"{SOURCE} {LIMITS}",
         model=_model_part(history, findings),
         plots=plots_of(history),
-        plots_note=f"{len(earlier)} visits since {day_text(earlier[0].day)}" if earlier else "",
+        plots_note=f"{count_text(len(days), 'visit')} since {day_text(days[0])}" if days else "",
         tasks=[
             _task_row(visit.chosen[task], pictures)
             if task in visit.chosen

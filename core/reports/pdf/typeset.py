@@ -17,7 +17,7 @@ from core.clinic.sentences import NOT_A_DEVICE, day_text
 from core.errors import InputError
 from core.learning.score import INDETERMINATE_FROM, INDETERMINATE_TO
 from core.norms.expected import BELOW_Z
-from core.reports.charts.palette import CONDITION, CONTROL, NEUTRAL, PRIMARY, SERIES
+from core.reports.charts.style import CONDITION, CONTROL, NEUTRAL, PRIMARY, SERIES
 from core.reports.pdf.draft import Draft
 
 _PREVIEW_PPI = 130
