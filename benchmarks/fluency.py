@@ -1,9 +1,9 @@
 """Fluency counts on synthesised one-minute lists, through recognition and scoring."""
 
 import argparse
-import json
 import tempfile
-from dataclasses import asdict
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,54 +17,102 @@ from core.speech.listen import hear
 from core.speech.transcript import Word
 from core.tasks import Task
 from tools.voices.takes import name_words
-from tools.voices.voice import random_voice
+from tools.voices.voice import JOHN, random_voice
 
 TASKS = (Task.ANIMALS, Task.LETTER_F, Task.ANIMALS, Task.LETTER_L)
+WORDS = TypeAdapter(list[Word])
+
+# Neither these speakers nor these words may be used to tune the prompts, lists or scorer.
+HELD_OUT_WOMAN, HELD_OUT_MAN = "en_US-kristin-medium", "en_US-norman-medium"
+HELD_OUT_ANSWERS = {
+    Task.ANIMALS: (
+        "kitten, gerbil, budgie, canary, terrier, spaniel, ferret, tortoise",
+        "pony, lamb, bull, rooster, llama, alpaca, mule, ox",
+        "buffalo, antelope, gazelle, hyena, panther, jaguar, wildebeest, meerkat, warthog",
+        "orangutan, lemur, sloth, armadillo, anteater, wombat, platypus",
+        "raccoon, skunk, otter, weasel, chipmunk, porcupine, reindeer, coyote, grizzly bear, rat",
+        "walrus, tuna, trout, crab, shrimp, jellyfish, starfish, oyster, killer whale",
+        "hawk, falcon, vulture, peacock, pelican, seagull, woodpecker, blackbird, crow",
+        "alligator, cobra, python, iguana, toad, beetle, mosquito, wasp, caterpillar, snail",
+    ),
+    Task.LETTER_F: (
+        "finish, filter, fist, fit, fiction, fierce, firm",
+        "fall, fancy, fashion, fat, fault, favour, faith, false",
+        "flash, flavour, flight, flock, fluffy, fluid, flannel",
+        "fridge, fry, frighten, frown, fragile, fraction, frozen",
+        "fool, fountain, forget, force, fold, fossil, forward, foam",
+        "fellow, feel, ferry, feast, fuel, funny, fudge, furnace",
+    ),
+    Task.LETTER_L: (
+        "lace, last, late, lawn, lawyer, laundry, lantern, lavender, layer",
+        "lecture, left, legal, lend, legend, leisure, lever, leap",
+        "life, lift, line, linen, lizard, lily, limp",
+        "lost, lorry, lottery, lounge, logic, look, lodge, loyal",
+        "lullaby, lumber, lunar, lush, lyric",
+    ),
+}
 
 
-def said_and_heard(voice, task, count, seed, folder):
-    kept = folder / f"{seed}.json"
-    if not kept.exists():
-        take, audio = name_words(voice, task, count, seed), folder / f"{seed}.wav"
-        take.save(audio)
+def synthesise(task, count, seed, tuning, audio):
+    voice, pool = random_voice(seed), ()
+    if not tuning:
+        speaker = HELD_OUT_MAN if voice.model == JOHN else HELD_OUT_WOMAN
+        voice, pool = replace(voice, model=speaker), HELD_OUT_ANSWERS[task]
+    take = name_words(voice, task, count, seed, pool)
+    take.save(audio)
+    audio.with_suffix(".said").write_bytes(WORDS.dump_json(list(take.words)))
+
+
+def said_and_heard(task, count, seed, tuning, folder):
+    audio = folder / f"{'tuning' if tuning else 'held-out'}-{seed}.wav"
+    said, heard = audio.with_suffix(".said"), audio.with_suffix(".heard")
+    if not said.exists():
+        synthesise(task, count, seed, tuning, audio)
+    if not heard.exists():
         transcript = hear(decode(audio, SPEECH_RATE), task).transcript
-        both = take.words, transcript.words if transcript else ()
-        kept.write_text(json.dumps([[asdict(word) for word in words] for words in both]))
-    return TypeAdapter(list[list[Word]]).validate_json(kept.read_text())
+        heard.write_bytes(WORDS.dump_json(list(transcript.words if transcript else ())))
+    return [WORDS.validate_json(path.read_bytes()) for path in (said, heard)]
 
 
-def run(seeds, folder):
-    errors = {task: [] for task in TASKS}
+def planned(seed):
+    """The task, and its true count."""
+    task = TASKS[seed % len(TASKS)]
+    most = 26 if task is Task.ANIMALS else 20
+    return task, int(np.random.default_rng([seed, 1]).integers(6, most + 1))
+
+
+def run(seeds, tuning, folder):
+    errors = defaultdict(list)
     for seed in seeds:
-        task, voice = TASKS[seed % len(TASKS)], random_voice(seed)
-        count = int(
-            np.random.default_rng([seed, 1]).integers(6, 27 if task is Task.ANIMALS else 21)
-        )
+        task, count = planned(seed)
         said, heard = (
             score_fluency(words, task, duration_s=MINUTE_S)
-            for words in said_and_heard(voice, task, count, seed, folder)
+            for words in said_and_heard(task, count, seed, tuning, folder)
         )
         meant, found = ({e.item for e in sheet.having(Verdict.CORRECT)} for sheet in (said, heard))
-        errors[task].append(len(found) - count)
+        for group in (task, "all"):
+            errors[group].append(len(found) - count)
+        errors["all, from the true words"].append(len(meant) - count)
         print(
-            f"{seed} {task:8} {voice.model:22} truth {count:2} counted {len(found):2}  "
+            f"{seed} {task:8} truth {count:2} counted {len(found):2}  "
             f"missed {sorted(meant - found)} added {sorted(found - meant)} "
             f"to decide {[entry.text for entry in heard.undecided]}",
             flush=True,
         )
-    for name, group in [*errors.items(), ("all", [e for group in errors.values() for e in group])]:
-        if group:
-            within = sum(abs(error) <= 1 for error in group)
-            print(f"{name}: {within} of {len(group)} within one; mean error {np.mean(group):+.2f}")
+    for name, group in sorted(errors.items()):
+        within = sum(abs(error) <= 1 for error in group)
+        print(f"{name}: {within} of {len(group)} within one; mean error {np.mean(group):+.2f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lists", type=int, default=20)
+    parser.add_argument("--lists", type=int, default=40)
     parser.add_argument("--first-seed", type=int, default=1000)
-    parser.add_argument("--keep", type=Path, help="a folder in which to keep and reuse transcripts")
+    parser.add_argument("--tuning", action="store_true", help="the voices and words to tune on")
+    parser.add_argument("--keep", type=Path, help="a folder in which to reuse audio and words")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        run(range(arguments.first_seed, arguments.first_seed + arguments.lists), folder)
+        first = arguments.first_seed
+        run(range(first, first + arguments.lists), arguments.tuning, folder)

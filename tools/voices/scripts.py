@@ -1,5 +1,6 @@
 """What the synthetic patients say, and how long they wait before saying it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,7 +74,7 @@ _PROMPTS = ("Anything else?", "What else is happening?", "Tell me more.", "And o
 _ENDINGS = ("That's all I can see.", "I think that's everything.", "That's about it.")
 
 # Successive answers tend to come from one line, as a person's come in clusters.
-_ANSWERS = {
+ANSWERS = {
     Task.ANIMALS: (
         "dog, cat, rabbit, hamster, guinea pig, goldfish, poodle, labrador",
         "cow, horse, sheep, pig, goat, chicken, donkey, duck, geese, turkey",
@@ -136,9 +137,9 @@ def _haltingly(sentence: str, severity: float, rng: np.random.Generator) -> list
     return lines
 
 
-def word_list(task: Task, count: int, rng: np.random.Generator) -> list[str]:
+def word_list(task: Task, count: int, rng: np.random.Generator, pool: Sequence[str]) -> list[str]:
     """`count` correct answers, among fillers, asides, repetitions and perhaps an intrusion."""
-    groups = [list(rng.permutation(line.split(", "))) for line in _ANSWERS[task]]
+    groups = [list(rng.permutation(line.split(", "))) for line in pool]
     if count > sum(map(len, groups)):
         raise ValueError(f"{task} has {sum(map(len, groups))} answers to draw on, not {count}.")
     answers: list[str] = []

@@ -12,7 +12,7 @@ from core.audio.sound import Samples, Sound, Span
 from core.speech.transcript import Speaker, Word
 from core.tasks import Task
 from tools.voices.room import recorded
-from tools.voices.scripts import Line, description, word_list
+from tools.voices.scripts import ANSWERS, Line, description, word_list
 from tools.voices.speaking import RATE, say, vowel
 from tools.voices.voice import Voice, examiner_for
 
@@ -48,10 +48,13 @@ def describe_picture(voice: Voice, severity: float, seed: int) -> Take:
     return _assembled(lines, clips, voice, rng)
 
 
-def name_words(voice: Voice, task: Task, count: int, seed: int) -> Take:
-    """One minute with `count` correct answers, which come more slowly as it goes on."""
+def name_words(voice: Voice, task: Task, count: int, seed: int, pool: Sequence[str] = ()) -> Take:
+    """One minute with `count` correct answers, which come more slowly as it goes on.
+
+    `pool` replaces the usual answers: a line for each cluster.
+    """
     rng = np.random.default_rng(seed)
-    texts = word_list(task, count, rng)
+    texts = word_list(task, count, rng, pool or ANSWERS[task])
     clips = [say(text, voice, rng) for text in texts]
     spare_s = task.protocol.limit_s - rng.uniform(1.5, 5) - sum(map(len, clips)) / RATE
     if spare_s < 0.2 * len(texts):
