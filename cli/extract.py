@@ -22,6 +22,10 @@ def extract(
     compare: options.Compare = False,
     examiner: options.Examiner = False,
     workers: options.WorkerCount = None,
+    scheduler: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Measure on this Dask cluster. Needs the cluster extra."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure a cohort's recordings into a table. Run it again to resume."""
@@ -33,7 +37,7 @@ def extract(
 
     if out.resolve() == cohort_path.resolve():
         raise InputError(f"--out would overwrite the cohort's own table, {out}. Give another name.")
-    how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
+    how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers, scheduler)
     with progress_on_stderr() as progress:
         cohort = measure_cohort(cohort_path, how, positive or (), task, progress)
     printing.print_left_out(cohort, stderr=as_json)

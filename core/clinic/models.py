@@ -15,7 +15,6 @@ from core.errors import InputError
 from core.learning.bundle import load_bundle, read_card, zip_bundle
 from core.learning.card import Card
 from core.learning.model import Model
-from core.speech.transcript import TranscriptSource
 
 _NOT_FOR_THE_DEMO = (
     "The demo clinic scores with synthetic models only, so that nothing in it can be taken for a "
@@ -41,7 +40,7 @@ def list_models(clinic: Clinic) -> list[ClinicModel]:
     consenting = select(Trainee.model_id, func.count().filter(Patient.consent_to_train))
     with clinic.reading() as session:
         counts = session.execute(consenting.join(Patient).group_by(Trainee.model_id))
-        trainees = {model_id: count for model_id, count in counts}
+        trainees = dict(counts.all())
         return [
             ClinicModel(
                 card := load_model(session, row.id).card,
@@ -62,6 +61,7 @@ def get_active_model(clinic: Clinic) -> Model | None:
 
 def add_model(clinic: Clinic, model: Model, trained_on: Iterable[str] = ()) -> str:
     """Keep `model`, which learnt from the patients with these ids, and return its id."""
+    clinic.require_administrator()
     with clinic.writing() as session:
         return store_model(clinic, session, model, trained_on)
 
@@ -78,10 +78,12 @@ def store_model(clinic: Clinic, session: Session, model: Model, trained_on: Iter
 
 
 def import_model(clinic: Clinic, zipped: bytes) -> str:
+    clinic.require_administrator()
     return add_model(clinic, load_bundle(zipped))
 
 
 def export_model(clinic: Clinic, model_id: str) -> bytes:
+    clinic.require_administrator()
     with clinic.writing() as session:
         clinic.audit(session, Action.EXPORTED, "model", None)
         return find(session, StoredModel, model_id).bundle
@@ -89,6 +91,7 @@ def export_model(clinic: Clinic, model_id: str) -> bytes:
 
 def remove_model(clinic: Clinic, model_id: str) -> None:
     """Its trainees stay marked, in case it is imported again."""
+    clinic.require_administrator()
     with clinic.writing() as session:
         stored = find_to_change(session, StoredModel, model_id)
         if stored.is_active or session.scalar(select(_has_scored(model_id))):
@@ -105,16 +108,12 @@ def refusal(clinic: Clinic, card: Card) -> str | None:
     """Why this clinic won't activate the model, and what to try; None if it will."""
     if clinic.is_demo:
         return None if card.synthetic else _NOT_FOR_THE_DEMO
-    if card.transcript_source is TranscriptSource.HAND_CODED and not card.refusal:
-        return (
-            "This model learnt from hand-coded transcripts, so it can't score the automatic ones "
-            "of a clinic. Train it again on the cohort's audio."
-        )
     return card.refusal
 
 
 def activate(clinic: Clinic, model_id: str) -> None:
     """Score with this model from now on. The history is scored again in the background."""
+    clinic.require_administrator()
     with clinic.writing() as session:
         stored = find_to_change(session, StoredModel, model_id)
         card = load_model(session, model_id).card
@@ -135,6 +134,7 @@ def install(clinic: Clinic, model: Model) -> None:
 
 def deactivate(clinic: Clinic, model_id: str) -> None:
     """Stop scoring, unless somebody has activated another model meanwhile."""
+    clinic.require_administrator()
     with clinic.writing() as session:
         if find_to_change(session, StoredModel, model_id).is_active:
             _make_active(clinic, session, None)

@@ -20,6 +20,7 @@ _LONGEST_FILE_NAME = 60
 
 def request_training(clinic: Clinic, request: TrainingRequest, table: bytes | None = None) -> str:
     """Store the request, which the background work then takes up. `table` is the upload."""
+    clinic.require_administrator()
     request = _checked(request, table)
     with clinic.writing() as session:
         if session.scalar(select(Training.id).where(Training.is_pending)):
@@ -43,6 +44,7 @@ def get_training(clinic: Clinic) -> Training | None:
 
 def discard_training(clinic: Clinic, training_id: str) -> None:
     """Cancel it, or dismiss its outcome. A model that it has made stays."""
+    clinic.require_administrator()
     with clinic.writing() as session:
         if training := session.get(Training, training_id, with_for_update=True):
             if training.is_pending:

@@ -62,6 +62,7 @@ class TrainingSet:
 
 
 def get_training_set(clinic: Clinic, request: TrainingRequest) -> TrainingSet:
+    clinic.require_administrator()
     with clinic.reading() as session:
         return read_training_set(session, request)
 

@@ -28,6 +28,11 @@ class Sources:
     examiner: bool = False
     """A second person may speak, whose turns must be found if no file gives them."""
 
+    def absolute(self) -> "Sources":
+        files = (self.audio, self.transcript, self.segmentation)
+        audio, transcript, segmentation = (file and file.absolute() for file in files)
+        return Sources(audio, transcript, segmentation, self.examiner)
+
 
 @dataclass(frozen=True)
 class Measurement:

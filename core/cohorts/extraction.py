@@ -1,13 +1,15 @@
 """Measures a cohort's recordings: side by side, each once, and past any bad file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import as_completed
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
 from core.cohorts.cache import Cache
+from core.cohorts.cluster import measure_on_cluster, require_cluster
 from core.cohorts.cohort import Cohort, Entry, Measurement
-from core.cohorts.job import Job, Outcome, run, use_threads
+from core.cohorts.job import Arrivals, Job, Outcome, measuring, run, use_threads
 from core.errors import InputError
 from core.learning.methods import Progress
 from core.measures.catalogue import Group, keys_of
@@ -28,10 +30,16 @@ class Extraction:
     examiner: bool = False
     """A second person speaks in a table's recordings."""
     workers: int | None = None
+    scheduler: str | None = None
+    """The address of a Dask cluster to measure on, in place of this computer."""
 
     def __post_init__(self) -> None:
         if self.voice_only and self.corpus_transcripts:
             raise InputError("--voice-only reads no words, so leave out --corpus-transcripts.")
+        if self.scheduler:
+            require_cluster()
+            if self.workers:
+                raise InputError("A cluster has its own workers, so leave out --workers.")
 
 
 def extract(cohort: Cohort, how: Extraction, progress: Progress) -> Cohort:
@@ -50,7 +58,7 @@ def extract(cohort: Cohort, how: Extraction, progress: Progress) -> Cohort:
         cohort = cohort.noting("There is no audio, so the cohort's own transcripts are used.")
     cohort = cohort.leaving_out(partial(_lacks, how=how, with_audio=with_audio))
     jobs = {entry.place: _job(entry, how) for entry in cohort.entries}
-    outcomes = _outcomes(jobs, how.workers, progress)
+    outcomes = _outcomes(jobs, how, progress)
     cohort = cohort.leaving_out(lambda entry: outcomes[entry.place].problem)
     return cohort.with_entries(
         replace(entry, measurement=outcomes[entry.place].measurement) for entry in cohort.entries
@@ -74,9 +82,7 @@ def _job(entry: Entry, how: Extraction) -> Job:
     )
 
 
-def _outcomes(
-    jobs: Mapping[str, Job], workers: int | None, progress: Progress
-) -> dict[str, Outcome]:
+def _outcomes(jobs: Mapping[str, Job], how: Extraction, progress: Progress) -> dict[str, Outcome]:
     cache = Cache()
     outcomes: dict[str, Outcome] = {}
     waiting: dict[str, list[str]] = {}
@@ -91,17 +97,25 @@ def _outcomes(
             outcomes[place] = cached
         else:
             waiting.setdefault(key, []).append(place)
-    if waiting:
-        todo = {key: jobs[places[0]] for key, places in waiting.items()}
-        for key, outcome in _analysed(todo, cache, workers, progress):
+    if not waiting:
+        return outcomes
+    todo = {key: jobs[places[0]] for key, places in waiting.items()}
+    if how.scheduler:
+        arriving = measure_on_cluster(todo, how.scheduler, progress)
+    else:
+        arriving = _measure_here(todo, how.workers, progress)
+    with closing(arriving):
+        for done, (key, found) in enumerate(arriving, 1):
+            # Each outcome is cached as it arrives, which is all that resuming needs.
+            if isinstance(found, Outcome):
+                cache.put(key, found)
+            outcome = found if isinstance(found, Outcome) else _failed(found)
             outcomes |= dict.fromkeys(waiting[key], outcome)
+            progress(done / len(todo), measuring(todo))
     return outcomes
 
 
-def _analysed(
-    jobs: Mapping[str, Job], cache: Cache, workers: int | None, progress: Progress
-) -> Iterator[tuple[str, Outcome]]:
-    """Each outcome is cached as it arrives, which is all that resuming needs."""
+def _measure_here(jobs: Mapping[str, Job], workers: int | None, progress: Progress) -> Arrivals:
     from joblib import cpu_count
 
     from core.analysis.workers import WorkerError, Workers
@@ -110,20 +124,15 @@ def _analysed(
     if any(job.recognises for job in jobs.values()):
         ensure_models(lambda step, done: progress(done, step))
     count = min(workers or min(cpu_count(), _MOST_WORKERS), len(jobs))
-    step = f"Measuring {len(jobs)} recording{'s' * (len(jobs) != 1)}"
-    progress(0, step)
+    progress(0, measuring(jobs))
     with Workers(count, partial(use_threads, max(1, cpu_count() // count))) as pool:
         keys = {pool.submit(run, job): key for key, job in jobs.items()}
-        for done, future in enumerate(as_completed(keys), 1):
+        for future in as_completed(keys):
             key = keys.pop(future)
             try:
-                outcome = future.result()
+                yield key, future.result()
             except (InputError, WorkerError) as error:
-                outcome = _failed(error)
-            else:
-                cache.put(key, outcome)
-            progress(done / len(jobs), step)
-            yield key, outcome
+                yield key, error
 
 
 def _failed(error: Exception) -> Outcome:

@@ -1,9 +1,11 @@
 """The analysis of one of a cohort's recordings, as a worker process runs it."""
 
+from collections.abc import Generator, Sized
 from dataclasses import dataclass, replace
 
 from core.cohorts.adress import examiner_turns
 from core.cohorts.cohort import Measurement, Sources
+from core.errors import CogvoxError
 from core.speech.transcript import Speaker
 from core.tasks import SPOKEN_TASKS, Task
 
@@ -27,6 +29,14 @@ class Outcome:
     measurement: Measurement
     problem: str | None
     """Why a clinic would not score this recording, and so why no model learns from it."""
+
+
+Arrivals = Generator[tuple[str, Outcome | CogvoxError], None, None]
+"""Each job's cache key and what came of it, in the order in which they finish."""
+
+
+def measuring(jobs: Sized) -> str:
+    return f"Measuring {len(jobs)} recording{'s' * (len(jobs) != 1)}"
 
 
 def run(job: Job) -> Outcome:
@@ -69,4 +79,5 @@ def use_threads(count: int) -> None:
     from core.speech import listen
 
     listen.use_threads(count)
-    threadpool_limits(count)
+    # More threads would round the spectra differently from one computer to the next.
+    threadpool_limits(1)

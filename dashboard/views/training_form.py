@@ -34,9 +34,13 @@ _NAMED_PATIENTS = 8
 def training_form(*, busy: bool) -> None:
     clinic = running.clinic()
     source = st.segmented_control(
-        "Learn from", _SOURCES, default=Source.PATIENTS, format_func=_SOURCES.get, required=True
+        "Learn from",
+        [*_SOURCES],
+        default=Source.PATIENTS,
+        format_func=lambda each: _SOURCES[each],
+        required=True,
     )
-    request, upload = TrainingRequest(Source(source)), None
+    request, upload = TrainingRequest(source), None
     if request.source is Source.PATH:
         request = _cohort_path(request)
     elif request.source is Source.UPLOAD:

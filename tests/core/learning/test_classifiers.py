@@ -81,5 +81,7 @@ def test_the_scored_fold_has_no_say_in_a_network(rings, design):
     train, test = sample[:60], sample[60:120]
     flipped = Sample(test.X * 3, 1 - test.y, test.people)
     classifier = NetworkClassifier(replace(design, epochs=8))
-    first, second = classifier.learn_many([train, train], [test, flipped], lambda _: None)
-    assert first.step(test.X) == pytest.approx(second.step(test.X), abs=1e-4)
+    [first], [second] = (
+        classifier.learn_many([train], [t], lambda _: None) for t in (test, flipped)
+    )
+    assert np.array_equal(first.step(test.X), second.step(test.X))

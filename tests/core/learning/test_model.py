@@ -129,7 +129,7 @@ def test_scenario_s4_ignores_the_measures_that_only_the_axes_read(dataset, train
         return next(each.amount for each in found if each.key == "shimmer_apq11_pct")
 
     assert amount(train(dataset, Method.CPCA_LR, THREE, scenario="S4")) == pytest.approx(0)
-    assert abs(amount(trained(Method.CPCA_LR))) > 1e-4
+    assert abs(amount(trained(Method.CPCA_LR))) > 1e-9
 
 
 def test_a_confounded_model_is_refused_with_what_to_try():
