@@ -1,5 +1,7 @@
 """One patient's visits, with scores against norms and change over time."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +13,7 @@ from core.clinic.clinic import Clinic, find
 from core.clinic.schema import Patient, Recording, Result, Trainee, Visit
 from core.learning.card import Card
 from core.learning.score import Score, Unscored
-from core.norms.change import Observation, Trend, follow
+from core.norms.change import Observation, Point, Trend, follow
 from core.norms.expected import Demographics, NoNorm, NormedScore, NormedTest, age_on
 from core.norms.primary import Primary, primary_values, was_cut_short
 from core.norms.visit import visit_norms
@@ -107,12 +109,21 @@ class History:
             if observations
         }
 
+    @cached_property
+    def changes(self) -> dict[str, dict[Primary, Point]]:
+        """By the visit's id, how each of its primary measures was judged."""
+        found: dict[str, dict[Primary, Point]] = {each.visit.id: {} for each in self.visits}
+        for primary, trend in self.trends.items():
+            for point in trend.points:
+                found[point.observation.visit_id][primary] = point
+        return found
+
     def _observation(self, findings: VisitFindings, primary: Primary, value: float) -> Observation:
         (task, *_) = primary.traits.tasks or (self.card.task if self.card else Task.PICTURE,)
         take, version = findings.visit.chosen[task], findings.results[task].version
         cut_short = was_cut_short(primary, findings.values)
-        day = findings.visit.day
-        return Observation(day, value, take.microphone, take.picture, version, cut_short)
+        day, visit_id = findings.visit.day, findings.visit.id
+        return Observation(day, value, take.microphone, take.picture, version, cut_short, visit_id)
 
     def _retest_sd(self, primary: Primary) -> float | None:
         card, retest = self.card, None
@@ -137,9 +148,18 @@ def history_of_visit(clinic: Clinic, visit_id: str) -> History:
 
 
 def read_history(session: Session, patient_id: str) -> History:
-    patient, card = find(session, Patient, patient_id), active_card(session)
-    query = select(Visit).filter_by(patient_id=patient_id).order_by(Visit.day, Visit.created_at)
-    visits = session.scalars(query.options(WITH_RESULTS))
-    findings = [VisitFindings(visit, patient, card) for visit in visits]
-    trained_on = bool(card and session.get(Trainee, (card.id, patient_id)))
-    return History(patient, card, findings, trained_on)
+    return read_histories(session, [find(session, Patient, patient_id)])[0]
+
+
+def read_histories(session: Session, patients: Sequence[Patient]) -> list[History]:
+    card, ids = active_card(session), [patient.id for patient in patients]
+    visits = defaultdict(list)
+    query = select(Visit).where(Visit.patient_id.in_(ids)).order_by(Visit.day, Visit.created_at)
+    for visit in session.scalars(query.options(WITH_RESULTS)):
+        visits[visit.patient_id].append(visit)
+    trainees = select(Trainee.patient_id).where(Trainee.patient_id.in_(ids))
+    trained_on = set(session.scalars(trainees.filter_by(model_id=card.id))) if card else set()
+    return [
+        History(p, card, [VisitFindings(v, p, card) for v in visits[p.id]], p.id in trained_on)
+        for p in patients
+    ]

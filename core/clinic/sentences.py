@@ -39,9 +39,8 @@ def change_sentence(history: History) -> str:
     if len(visits) < 2:
         return ""
     by_verdict: dict[Change, list[str]] = {change: [] for change in Change}
-    for primary, trend in history.trends.items():
-        if trend.latest and trend.latest.observation.day == visits[-1].visit.day:
-            by_verdict[trend.verdict].append(primary.label)
+    for primary, point in history.changes[visits[-1].visit.id].items():
+        by_verdict[point.verdict].append(primary.label)
     changed = [
         f"{change}: {_listed(by_verdict[change])}."
         for change in (Change.DECLINE, Change.IMPROVEMENT)

@@ -29,6 +29,7 @@ class Observation:
     analysis_version: str | None = None
     cut_short: bool = False
     """A fluency recording of less than the minute: shown, but neither judged nor a baseline."""
+    visit_id: str = ""
 
 
 @dataclass(frozen=True)

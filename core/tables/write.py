@@ -7,7 +7,6 @@ import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,32 +19,28 @@ Rows = Iterable[Sequence[Value]]
 """The header, then the data. None and NaN become empty cells."""
 
 _MAX_CELL_CHARACTERS = 32_767
+_MAX_ROWS = 1_048_576
 _MIN_COLUMN_WIDTH = 12
 
 
 def csv_bytes(rows: Rows) -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
-    text = io.StringIO()
-    csv.writer(text).writerows([_csv_cell(value) for value in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    file = io.BytesIO()
+    with io.TextIOWrapper(file, "utf-8-sig", newline="", write_through=True) as text:
+        csv.writer(text).writerows([_csv_cell(value) for value in row] for row in rows)
+        return file.getvalue()
 
 
 def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
-    import openpyxl
-    from openpyxl.utils import get_column_letter
+    import xlsxwriter
 
-    book = openpyxl.Workbook(write_only=True)
-    for title, rows in sheets.items():
-        sheet, body = book.create_sheet(title), iter(rows)
-        header = next(body)
-        sheet.freeze_panes = "A2"
-        for number, heading in enumerate(header, 1):
-            width = max(_MIN_COLUMN_WIDTH, len(str(heading)) + 2)
-            sheet.column_dimensions[get_column_letter(number)].width = width
-        for row in chain([header], body):
-            sheet.append([_xlsx_cell(sheet, value) for value in row])
     file = io.BytesIO()
-    book.save(file)
+    # Rows are spooled to disk as they come, in a private folder that goes however this ends.
+    with tempfile.TemporaryDirectory() as spool:
+        options = {"constant_memory": True, "tmpdir": spool, "default_date_format": "yyyy-mm-dd"}
+        with xlsxwriter.Workbook(file, options) as book:
+            for title, rows in sheets.items():
+                _fill(book.add_worksheet(title), rows, book.add_format({"bold": True}))
     return file.getvalue()
 
 
@@ -77,16 +72,28 @@ def _csv_cell(value: Value) -> str:
     return "" if value is None else str(value)
 
 
-def _xlsx_cell(sheet: Any, value: Value) -> Any:
-    from openpyxl.cell import WriteOnlyCell
+def _fill(sheet: Any, rows: Rows, bold: Any) -> None:
+    sheet.freeze_panes(1, 0)
+    sheet.set_row(0, None, bold)
+    for number, row in enumerate(rows):
+        if number == _MAX_ROWS:
+            raise InputError("The table has too many rows for a workbook. Save it as CSV.")
+        for column, value in enumerate(row):
+            if number == 0:
+                sheet.set_column(column, column, max(_MIN_COLUMN_WIDTH, len(str(value)) + 2))
+            if isinstance(value, str):
+                _write_text(sheet, number, column, cleaned(value))
+            elif isinstance(value, date):
+                sheet.write_datetime(number, column, value)
+            elif value is not None and math.isfinite(value):
+                sheet.write_number(number, column, value)
 
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    if not isinstance(value, str):
-        return value
-    if len(value) > _MAX_CELL_CHARACTERS:
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if len(text) > _MAX_CELL_CHARACTERS:
         raise InputError("A text is too long for a workbook's cell. Save the table as CSV.")
-    cell = WriteOnlyCell(sheet, cleaned(value))
-    # openpyxl takes any text that starts with "=" for a formula.
-    cell.data_type = "s"
-    return cell
+    if text.startswith("<r>"):
+        # XlsxWriter takes "<r>...</r>" for its own XML. In pieces, it is escaped like any text.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    elif text:
+        sheet.write_string(row, column, text)

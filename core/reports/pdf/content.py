@@ -15,6 +15,7 @@ from core.clinic.sentences import (
     findings_sentence,
     percentile_text,
 )
+from core.clinic.vocabulary import Sense
 from core.learning.score import Band, Score, mmse_sentence, sentence
 from core.measures.catalogue import Group, measures_for
 from core.norms.expected import LIMITS, SOURCE, NoNorm, NormedScore
@@ -22,6 +23,7 @@ from core.reports.pdf.plots import Plot, plots_of
 from core.tasks import Task
 
 _NOT_GIVEN = "Not given"
+_NOTE_CHARACTERS, _NOTE_LINES = 700, 6
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class NormRow:
 @dataclass(frozen=True)
 class TaskRow:
     name: str
-    setting: str = ""
+    setting: tuple[str, ...] = ()
     measures: str = ""
     quality: str = ""
     review: str = ""
@@ -108,7 +110,7 @@ def content_of(history: History, visit_id: str, pictures: Mapping[str, str]) -> 
             for task in Task
             if task in visit.chosen or task in visit.skipped
         ],
-        notes=visit.notes,
+        notes=_excerpt(visit.notes),
         versions=_versions(findings),
     )
 
@@ -140,11 +142,27 @@ def _cautions(findings: VisitFindings) -> list[str]:
         "Not good enough to judge by": unusable,
         "Still being analysed": [take for take in takes if take.is_pending],
     }
-    return [
+    cautions = [
         f"{state}: {', '.join(take.task.protocol.name for take in listed)}."
         for state, listed in groups.items()
         if listed
     ]
+    if undecided := sum(values.get("fluency_undecided", 0) for values in findings.values.values()):
+        cautions.append(
+            f"Not counted, as still to be decided: {count_text(int(undecided), 'word')}."
+        )
+    senses = {"Hearing": findings.visit.hearing, "Vision": findings.visit.vision}
+    return cautions + [
+        f"{s} was impaired." for s, state in senses.items() if state is Sense.IMPAIRED
+    ]
+
+
+def _excerpt(notes: str) -> str:
+    """Long notes would push the report past two pages. The interpretation is never cut."""
+    start = "\n".join(notes.splitlines()[:_NOTE_LINES])
+    if len(start) > _NOTE_CHARACTERS:
+        start = start[:_NOTE_CHARACTERS].rsplit(" ", 1)[0]
+    return notes if start == notes else f"{start.rstrip()} \u2026 [The notes go on in the record.]"
 
 
 def _norm_row(norm: NormedScore | NoNorm) -> NormRow:
@@ -180,7 +198,7 @@ def _model_part(history: History, findings: VisitFindings) -> ModelPart | None:
 
 def _task_row(take: Recording, pictures: Mapping[str, str]) -> TaskRow:
     name, result = take.task.protocol.name, take.result
-    setting = " · ".join(filter(None, [pictures.get(take.picture or ""), take.microphone]))
+    setting = tuple(filter(None, [pictures.get(take.picture or ""), take.microphone]))
     if result is None:
         state = "Could not be analysed" if take.failure else "Being analysed"
         return TaskRow(name, setting, state, attention=True)

@@ -25,6 +25,9 @@ class Draft:
     obstacle: str | None
     """Why it can't be signed yet, and what to do."""
 
+    def says_the_same_as(self, report: SignedReport) -> bool:
+        return report.findings_digest == self.content.digest
+
     @property
     def stamp(self) -> str:
         """Differs whenever the report would."""

@@ -95,8 +95,8 @@ def _trend_plot(trend: Trend, history: History, time: _Time) -> Plot:
         (time.at(p.observation.day), scale.at(p.observation.value), _MARKS.get(p.verdict, "dot"))
         for p in points
     ]
-    last = points[-1].observation.day
-    stale = f"Last measured on {day_text(last)}. " * (last != history.visits[-1].visit.day)
+    is_stale = primary not in history.changes[history.visits[-1].visit.id]
+    stale = f"Last measured on {day_text(points[-1].observation.day)}. " * is_stale
     return Plot(
         trend_title(trend, history) + (f" ({primary.unit})" if primary.unit else ""),
         trend.verdict,

@@ -97,7 +97,7 @@
       )))
     }
     for series in plot.lines {
-      let size = calc.clamp(110pt / series.points.len(), 1.4pt, 4pt)
+      let size = calc.clamp(110 / series.points.len(), 1.4, 4) * 1pt
       let (first, ..rest) = series.points.map(((across, up, _)) => (x(across), y(up)))
       let predicted = series.mark == "predicted"
       place(curve(curve.move(first), ..rest.map(curve.line), stroke: (
@@ -153,7 +153,7 @@
   marks,
 )
 #block(above: 10pt, grid(
-  columns: (1fr, 1fr, 1fr, 1fr, 1.15fr, 1.15fr), column-gutter: 6pt, row-gutter: 8pt,
+  columns: (0.9fr, 1.2fr, 0.85fr, 0.85fr, 1.25fr, 1.25fr), column-gutter: 6pt, row-gutter: 8pt,
   ..(("Date of birth", report.born), ("Record number", report.record_number), ("Visit", report.day))
     .map(((label, value)) => fact(label, value)),
   ..report.facts.map(((label, value)) => fact(label, value)),
@@ -165,6 +165,18 @@
     if report.cautions != () { par(strong-if(true, report.cautions.join(" "))) }
   })
 }
+
+// The signature never stands on a page without the end of what it signs.
+= Clinician's interpretation
+#block(sticky: true, width: 100%, if report.interpretation == "" {
+  text(fill: grey)[Not yet written.]
+} else { paragraphs(report.interpretation) })
+#block(breakable: false, above: 8pt, width: 100%, stroke: (y: rule), inset: (y: 6pt), {
+  if report.signed == none { strong-if(true)[This is a draft. It has not been signed.] } else [
+    Signed in Cogvox by #text(weight: 600, typed(report.signed.by)) on #report.signed.at.
+  ]
+  if report.follows != none [ It follows the report of this visit that was signed on #report.follows.]
+})
 
 #if report.norms != () [
   = Scores against norms
@@ -190,10 +202,17 @@
     }
     par(quiet(typed(model.source)))
   })
+} else {
+  par(quiet[No model has scored this visit.])
 }
 
 #if report.plots != () {
   heading[Change over time #h(4pt) #text(weight: 400, quiet(report.plots_note))]
+  block(sticky: true, below: 8pt, quiet[
+    #box(rect(width: 9pt, height: 5pt, fill: shade)) What measurement noise would explain around the baseline
+    #h(8pt) #mark("decline", size: 3.4pt) #h(1pt) Reliable decline
+    #h(8pt) #mark("improvement", size: 3.4pt) #h(1pt) Reliable improvement
+  ])
   for row in report.plots.chunks(3) {
     block(breakable: false, below: 9pt, grid(
       columns: (1fr,) * 3, column-gutter: 13pt, row-gutter: 4pt,
@@ -202,26 +221,21 @@
         #if plot.verdict == "" { plot-legend(plot) } else { strong-if(plot.attention, plot.verdict) }
         #v(3pt)
       ]),
-      ..((),  ([],) * (3 - row.len())).flatten(),
+      ..([],) * (3 - row.len()),
       ..row.map(plot-area),
       ..([],) * (3 - row.len()),
       ..row.map(plot => text(size: 6.8pt, fill: grey, par(leading: 0.45em, plot.note))),
     ))
   }
-  quiet[
-    #box(rect(width: 9pt, height: 5pt, fill: shade)) What measurement noise would explain around the baseline
-    #h(8pt) #mark("decline", size: 3.4pt) #h(1pt) Reliable decline
-    #h(8pt) #mark("improvement", size: 3.4pt) #h(1pt) Reliable improvement
-  ]
 }
 
 #if report.tasks != () [
   = Tasks
   #table(
-    columns: (112pt, 1fr, 108pt, 76pt),
+    columns: (100pt, 1fr, 104pt, 82pt),
     table.header[Task][Key measures][Recording quality][Transcript],
     ..report.tasks.map(row => (
-      [#row.name #if row.setting != "" [\ #quiet(typed(row.setting))]],
+      (row.name, ..row.setting.map(line => quiet(typed(line)))).join(linebreak()),
       text(size: 8pt, row.measures),
       text(size: 8pt, strong-if(row.attention, row.quality)),
       text(size: 8pt, typed(row.review)),
@@ -233,15 +247,3 @@
   = Notes of the visit
   #paragraphs(report.notes)
 ]
-
-// The signature never stands on a page without the end of what it signs.
-= Clinician's interpretation
-#block(sticky: true, width: 100%, if report.interpretation == "" {
-  text(fill: grey)[Not yet written.]
-} else { paragraphs(report.interpretation) })
-#block(breakable: false, above: 11pt, width: 100%, stroke: (top: rule), inset: (top: 7pt), {
-  if report.signed == none { strong-if(true)[This is a draft. It has not been signed.] } else [
-    Signed in Cogvox by #text(weight: 600, typed(report.signed.by)) on #report.signed.at.
-  ]
-  if report.follows != none [ It follows the report of this visit that was signed on #report.follows.]
-})

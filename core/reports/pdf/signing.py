@@ -9,7 +9,10 @@ from core.errors import ConflictError, InputError
 from core.reports.pdf.draft import Draft, read_draft
 from core.reports.pdf.typeset import report_pdf
 
-CHANGED_MEANWHILE = (
+LONGEST_INTERPRETATION = 2_000
+"""What fits on two pages beside everything else."""
+
+_CHANGED_MEANWHILE = (
     "The report changed after you opened it, and you have not signed it. Read it as it stands now."
 )
 
@@ -23,7 +26,7 @@ def sign(clinic: Clinic, shown: Draft, signer: str, interpretation: str) -> Sign
         visit_id=shown.visit_id,
         signed_by=clinic.actor if clinic.signed_in else one_line(signer, "signer's name"),
         signed_at=now(),
-        interpretation=paragraphs(interpretation, "interpretation"),
+        interpretation=paragraphs(interpretation, "interpretation", LONGEST_INTERPRETATION),
         findings_digest=shown.content.digest,
     )
     if not report.interpretation:
@@ -32,7 +35,7 @@ def sign(clinic: Clinic, shown: Draft, signer: str, interpretation: str) -> Sign
     with clinic.writing() as session:
         present = read_draft(clinic, session, shown.visit_id)
         if present.stamp != shown.stamp:
-            raise ConflictError(CHANGED_MEANWHILE)
+            raise ConflictError(_CHANGED_MEANWHILE)
         if present.obstacle:
             raise InputError(present.obstacle)
         session.add(report)

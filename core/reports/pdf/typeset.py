@@ -27,14 +27,22 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\
 
 def report_pdf(draft: Draft, interpretation: str, signed: SignedReport | None = None) -> bytes:
     """As PDF/A, which archives ask for, and which refuses to print a box for a character."""
-    return _pdf_and_fonts(_inputs(draft, interpretation, signed))[0]
+    inputs = _inputs(draft, interpretation, signed)
+    # The computer's fonts are a last resort, so that a report looks the same everywhere.
+    for with_system in (False, True):
+        try:
+            pdf: bytes = _compile("report.typ", inputs, _fonts(with_system), pdf_standards=["a-2b"])
+            return pdf
+        except typst.TypstError as error:
+            if not (missing := _NO_GLYPH.search(error.message)):
+                raise
+    raise InputError(_font_advice(missing[1] if missing else "?"))
 
 
-def preview_pages(draft: Draft, interpretation: str) -> list[bytes]:
-    """Each page of the draft as a PNG."""
-    inputs = _inputs(draft, interpretation, None)
-    _, fonts = _pdf_and_fonts(inputs)
-    pages = _compile(inputs, fonts, format="png", ppi=_PREVIEW_PPI)
+def page_images(pdf: bytes) -> list[bytes]:
+    """Each page of one of our PDFs as a PNG, so that the screen shows the very file."""
+    inputs = {"pdf": json.dumps(list(pdf)), "pages": str(len(re.findall(rb"/Type ?/Page\b", pdf)))}
+    pages = _compile("pages.typ", inputs, _fonts(False), format="png", ppi=_PREVIEW_PPI)
     return pages if isinstance(pages, list) else [pages]
 
 
@@ -43,20 +51,8 @@ def moment_text(moment: datetime) -> str:
     return f"{day_text(local)} at {local:%H:%M %Z}"
 
 
-def _pdf_and_fonts(inputs: dict[str, str]) -> tuple[bytes, typst.Fonts]:
-    """The computer's fonts are a last resort, so that a report looks the same everywhere."""
-    for with_system in (False, True):
-        fonts = _fonts(with_system)
-        try:
-            return _compile(inputs, fonts, pdf_standards=["a-2b"]), fonts
-        except typst.TypstError as error:
-            if not (missing := _NO_GLYPH.search(error.message)):
-                raise
-    raise InputError(_font_advice(missing[1] if missing else "?"))
-
-
-def _compile(inputs: dict[str, str], fonts: typst.Fonts, **options: Any) -> Any:
-    template = files(__package__).joinpath("report.typ").read_bytes()
+def _compile(name: str, inputs: dict[str, str], fonts: typst.Fonts, **options: Any) -> Any:
+    template = files(__package__).joinpath(name).read_bytes()
     return typst.compile(template, font_paths=fonts, sys_inputs=inputs, **options)
 
 

@@ -29,6 +29,24 @@ def test_no_workbook_cell_is_a_formula():
     assert {cell.data_type for cell in book["A"][1]} == {"s"}
 
 
+@pytest.mark.parametrize("text", ["<r>", "<r><t>a</t></r>", "<r></c></r>", "http://a.example"])
+def test_markup_in_a_workbook_cell_stays_text(text):
+    cell = openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"A": [[text]]})))["A"]["A1"]
+    assert (cell.value, cell.hyperlink) == (text, None)
+
+
+def test_an_interrupted_workbook_leaves_no_spooled_rows(tmp_path, monkeypatch):
+    def rows():
+        yield from [["name"], ["Ada"], ["Ben"]]
+        assert list(tmp_path.iterdir())
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        xlsx_bytes({"A": rows()})
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("kind", WRITERS)
 @given(
     st.lists(
