@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.serve import DataDir
+from cli.serve import COMMAND_LINE, DataDir
 from core.errors import InputError
 
 if TYPE_CHECKING:
     from core.clinic.archive import Manifest
-
-_ACTOR = "Command line"
 
 
 def backup(
@@ -28,7 +26,7 @@ def backup(
     if not holds_clinic(settings.data_dir):
         raise InputError(f"{settings.data_dir} holds no clinic. Give its folder with --data-dir.")
     clinic = Clinic.open(settings.data_dir, settings.database)
-    manifest = write_backup(clinic.acting_as(_ACTOR), file)
+    manifest = write_backup(clinic.acting_as(COMMAND_LINE), file)
     clinic.close()
     print(f"Wrote {file}: {_contents(manifest)}.")
     print("It is not encrypted. Keep it as safe as the clinic itself.")
@@ -48,7 +46,7 @@ def restore(
     settings = read_settings(data_dir)
     manifest = restore_backup(file, settings.data_dir, settings.database)
     clinic = Clinic.open(settings.data_dir, settings.database)
-    note(clinic.acting_as(_ACTOR), Action.CREATED, "clinic, from a backup")
+    note(clinic.acting_as(COMMAND_LINE), Action.CREATED, "clinic, from a backup")
     clinic.close()
     made = f"{manifest.made_at.astimezone():%d %b %Y, %H:%M}"
     print(f"Restored the clinic as it was on {made} into {settings.data_dir}:")

@@ -8,6 +8,9 @@ from typing import Annotated
 
 import typer
 
+COMMAND_LINE = "Command line"
+"""Who the audit log says did what a command does."""
+
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, help="By default, the first free one from 8501.")
 ]
@@ -21,6 +24,9 @@ def serve(
     port: Port = None,
     no_browser: NoBrowser = False,
     data_dir: DataDir = None,
+    host: Annotated[
+        str, typer.Option(help="Where to listen. Beyond this computer, sign-in must be set up.")
+    ] = "127.0.0.1",
     model: Annotated[
         Path | None, typer.Option(help="Activate the model in this folder or zip file.")
     ] = None,
@@ -28,13 +34,13 @@ def serve(
     """Open the dashboard of a real clinic."""
     from core.clinic.models import install
     from core.learning.shipped import open_model
-    from core.settings import Settings
+    from core.settings import read_settings
     from dashboard.server import launch
 
-    clinic = launch.open_clinic(Settings(data_dir=data_dir) if data_dir else Settings())
+    served = launch.real_clinic(read_settings(data_dir), host)
     if model:
-        install(clinic, open_model(model))
-    launch.serve(launch.Launch(clinic, port, open_browser=not no_browser))
+        install(served.clinic.acting_as(COMMAND_LINE), open_model(model))
+    launch.serve(served, port, open_browser=not no_browser)
 
 
 def demo(port: Port = None, no_browser: NoBrowser = False) -> None:
@@ -47,4 +53,4 @@ def demo(port: Port = None, no_browser: NoBrowser = False) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: sys.exit())
     with tempfile.TemporaryDirectory(prefix="cogvox-demo-", ignore_cleanup_errors=True) as folder:
-        launch.serve(launch.Launch(open_demo(Path(folder)), port, open_browser=not no_browser))
+        launch.serve(launch.Launch(open_demo(Path(folder))), port, open_browser=not no_browser)

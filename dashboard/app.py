@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.settings import Settings
+from core.settings import read_settings
 from dashboard.main import main
-from dashboard.server.launch import Launch, app_parts, apply_config, open_clinic
+from dashboard.server.launch import app_parts, apply_config, real_clinic
 
 apply_config()
 # Streamlit looks for this very call in the script.
-app = st.App(main, **app_parts(Launch(open_clinic(Settings()))))
+app = st.App(main, **app_parts(real_clinic(read_settings())))

@@ -1,6 +1,7 @@
 """The pages and their addresses. A page finds its patient or visit in the address alone, so
 nothing of one patient can be left over for the next."""
 
+from collections.abc import Collection
 from enum import Enum
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +15,7 @@ class Page(Enum):
 
     PATIENTS = "Patients"
     MODELS = "Models"
+    AUDIT = "Audit log"
     SETTINGS = "Settings"
     REGISTER = "Register a patient"
     IMPORT_PATIENTS = "Import patients"
@@ -30,17 +32,18 @@ class Page(Enum):
     def address(self) -> str:
         return self.name.lower().replace("_", "-")
 
-    def declared(self) -> StreamlitPage:
+    def declared(self, menu: Collection["Page"] = ()) -> StreamlitPage:
         return st.Page(
             Path(__file__).with_name("app_pages") / f"{self.name.lower()}.py",
             title=self.value,
             url_path=self.address,
             default=self is Page.PATIENTS,
-            visibility="visible" if self in _IN_MENU else "hidden",
+            visibility="visible" if self in menu else "hidden",
         )
 
 
-_IN_MENU = (Page.PATIENTS, Page.MODELS, Page.SETTINGS)
+CLINICIANS_MENU = (Page.PATIENTS, Page.MODELS)
+ADMINISTRATORS_MENU = (*CLINICIANS_MENU, Page.AUDIT, Page.SETTINGS)
 
 
 def go(page: Page, **address: str) -> NoReturn:

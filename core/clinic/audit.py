@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from core.clinic.clinic import Clinic
+from core.clinic.clinic import Clinic, find
 from core.clinic.columns import now
-from core.clinic.schema import AuditEntry, Patient
+from core.clinic.schema import AuditEntry, Patient, Recording
 from core.clinic.vocabulary import Action
 from core.errors import StorageError
 
@@ -38,6 +38,12 @@ def save_waiting_entries(clinic: Clinic) -> None:
 
 def note_view(clinic: Clinic, subject: str, patient_id: str | None) -> None:
     note(clinic, Action.VIEWED, subject, patient_id)
+
+
+def note_listening(clinic: Clinic, recording_id: str) -> None:
+    with clinic.reading() as session:
+        patient_id = find(session, Recording, recording_id).visit.patient_id
+    note_view(clinic, "audio", patient_id)
 
 
 def note_export(clinic: Clinic, subject: str, patient_id: str | None) -> None:

@@ -19,7 +19,7 @@ if not patient.consent_to_record:
     st.stop()
 
 running.jobs().warm_up()
-clinician = get_preferences(clinic).clinician
+clinician = clinic.actor if clinic.signed_in else get_preferences(clinic).clinician
 record, upload = st.tabs(["Record now", "Upload recordings"])
 with record:
     for visit in unfinished_visits(clinic, patient.id):

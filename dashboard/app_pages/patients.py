@@ -7,6 +7,7 @@ from core.clinic.schema import Patient
 from dashboard import running
 from dashboard.components.table import Cell, Row, table
 from dashboard.navigation import Page, go
+from dashboard.views.access import note_opening
 from dashboard.views.headers import born_text
 from dashboard.views.text import count_text, day_text
 
@@ -54,6 +55,7 @@ pager = f"page-{query}"
 first = (st.session_state.get(pager, 1) - 1) * PAGE_SIZE
 patients, count = search(running.clinic(), query or "", limit=PAGE_SIZE, offset=first)
 if count:
+    note_opening("patient list")
     columns = ["Patient", "Record", "Last visit", "Latest result", "Needs attention"]
     if chosen := table("patients", "Patients", columns, [*map(row, patients)]):
         go(Page.HISTORY, patient=chosen)

@@ -3,21 +3,24 @@ import streamlit as st
 from core.clinic.pictures import add_picture, picture_names
 from core.clinic.preferences import get_preferences, set_preferences
 from core.measures.pictures.units import UNITS_HELP
-from dashboard import running
-from dashboard.views.editing import saving
+from dashboard.views.access import administrators_page
+from dashboard.views.editing import revision_shown, saving
 
-clinic = running.clinic()
+clinic = administrators_page("settings")
 preferences, pictures = get_preferences(clinic), picture_names(clinic)
+seen = revision_shown("preferences", preferences)
 
 st.title("Settings", anchor=False)
 with st.form("preferences", border=False):
     left, right = st.columns(2)
     clinic_name = left.text_input("Clinic's name", preferences.clinic_name, help="Heads reports.")
-    clinician = right.text_input(
-        "Clinician at this computer",
-        preferences.clinician,
-        help="Named on visits, reviews and in the audit log.",
-    )
+    clinician = preferences.clinician
+    if not clinic.signed_in:
+        clinician = right.text_input(
+            "Clinician at this computer",
+            clinician,
+            help="Named on visits, reviews and in the audit log.",
+        )
     picture = st.selectbox(
         "Picture to describe",
         pictures,
@@ -27,7 +30,9 @@ with st.form("preferences", border=False):
     )
     if st.form_submit_button("Save", type="primary"):
         with saving("Saved"):
-            set_preferences(clinic, clinic_name=clinic_name, clinician=clinician, picture=picture)
+            set_preferences(
+                clinic, seen, clinic_name=clinic_name, clinician=clinician, picture=picture
+            )
 
 with st.expander("Add your own picture"), st.form("picture", border=False):
     name = st.text_input("Name")

@@ -10,6 +10,7 @@ from core.clinic.vocabulary import Stage
 from dashboard import running
 from dashboard.navigation import Page, go
 from dashboard.views.editing import revision_shown, saving
+from dashboard.views.erasure import audio_erasure
 from dashboard.views.headers import born_text, visit_page
 from dashboard.views.uploads import picture_choice, task_choice
 from dashboard.views.visit_form import visit_form
@@ -59,6 +60,7 @@ for recording in visit.recordings:
         take_row(recording)
 if st.button("Record a task for this visit", icon=":material/mic:"):
     go(Page.VISIT, visit=visit.id)
+audio_erasure(visit.patient_id, visit.id)
 
 st.subheader("Filed by mistake", anchor=False)
 with st.expander("Move this visit to another patient"):

@@ -108,6 +108,8 @@ class Take {
   }
 
   add(piece) {
+    // The page is not cleared at sign-out while it holds one of these.
+    (window.unsentTakes ??= new Set()).add(this);
     const offset = this.size;
     this.pieces.push(piece);
     this.size += piece.size;
@@ -118,7 +120,9 @@ class Take {
 
   // Resolves to whether the server has it all.
   async finish() {
+    this.ended = true;
     await this.queue("finish", { method: "POST" });
+    window.unsentTakes?.delete(this);
     return !this.refusal;
   }
 
@@ -129,7 +133,8 @@ class Take {
         if (response?.ok) return this.onTrouble(null);
         const reason = response && [400, 404, 409, 507].includes(response.status) ? await response.text() : null;
         if (reason && response.status !== 507) this.refusal = reason;
-        this.onTrouble(reason ?? "Cogvox can't be reached. Keep this page open: the recording is sent as soon as it is back.");
+        const wait = response?.status === 401 ? "You are signed out. Keep this page open: the recording is sent once you are back in." : "Cogvox can't be reached. Keep this page open: the recording is sent as soon as it is back.";
+        this.onTrouble(reason ?? wait);
         await new Promise((resolve) => setTimeout(resolve, 1000));
       }
     }));

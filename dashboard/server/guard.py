@@ -1,6 +1,6 @@
-"""The one check that every request passes: pages, sockets, audio and downloads alike."""
+"""The first check that every request passes: pages, sockets, audio and downloads alike."""
 
-from typing import Protocol
+from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -8,7 +8,10 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+from dashboard.server.team import is_loopback
+
+POLICY_VIOLATION = 1008
+_HEALTH = "/_stcore/health"
 _HEADERS = {
     # Whatever text a user types, the browser fetches nothing from anywhere else.
     "Content-Security-Policy": (
@@ -23,15 +26,14 @@ _HEADERS = {
 }
 
 
-class Admission(Protocol):
-    def turn_away(self, connection: HTTPConnection) -> Response | None:
-        """None admits the request; otherwise, what it gets instead."""
-
-
 class Guard:
-    def __init__(self, app: ASGIApp, admission: Admission | None) -> None:
-        self._app = app
-        self._admission = admission
+    """Answers at `origin` alone or, without one, to this computer alone."""
+
+    def __init__(self, app: ASGIApp, origin: str | None) -> None:
+        self._app, self._origin = app, origin
+        self._headers = _HEADERS | (
+            {"Strict-Transport-Security": "max-age=31536000"} if origin else {}
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -41,25 +43,34 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                if not scope["path"].startswith("/static/"):
+                headers.update(self._headers)
+                if message["status"] >= 400 or not scope["path"].startswith("/static/"):
                     headers["Cache-Control"] = "no-store"
             await send(message)
 
         refusal = self._refusal(HTTPConnection(scope))
-        if refusal and scope["type"] == "websocket":
-            await WebSocketClose(1008)(scope, receive, send)
-        else:
-            await (refusal or self._app)(scope, receive, send_with_headers)
+        await (instead(refusal, scope) if refusal else self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, connection: HTTPConnection) -> Response | None:
         host = connection.headers.get("host", "")
-        name = host.rsplit(":", 1)[0] if not host.endswith("]") else host
-        peer = connection.client.host.removeprefix("::ffff:") if connection.client else ""
-        if name.strip("[]").lower() not in _LOOPBACK_NAMES or peer not in _LOOPBACK_NAMES:
-            return PlainTextResponse("Cogvox answers only on this computer's own address.", 400)
-        if connection.headers.get("origin", f"http://{host}") != f"http://{host}":
+        if self._origin and host != urlsplit(self._origin).netloc:
+            return PlainTextResponse(f"Cogvox answers only at {self._origin}.", 400)
+        if not self._origin:
+            name = host if host.endswith("]") else host.rsplit(":", 1)[0]
+            if not (
+                is_loopback(name) and connection.client and is_loopback(connection.client.host)
+            ):
+                return PlainTextResponse("Cogvox answers only on this computer's own address.", 400)
+        own = self._origin or f"http://{host}"
+        if connection.headers.get("origin", own) != own:
             return PlainTextResponse("Cogvox answers only its own pages.", 403)
-        if self._admission is None or connection.scope["path"] == "/_stcore/health":
-            return None
-        return self._admission.turn_away(connection)
+        return None
+
+
+def is_open_to_all(scope: Scope) -> bool:
+    return bool(scope["type"] == "lifespan" or scope["path"] == _HEALTH)
+
+
+def instead(response: Response, scope: Scope) -> ASGIApp:
+    """A socket can't be given a page, so it is closed."""
+    return WebSocketClose(POLICY_VIOLATION) if scope["type"] == "websocket" else response

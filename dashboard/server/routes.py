@@ -12,18 +12,19 @@ from starlette.routing import Route
 from core.audio.encode import encode
 from core.audio.sound import Span
 from core.clinic import takes
+from core.clinic.audit import note_listening
 from core.clinic.clinic import Clinic
 from core.clinic.pictures import picture_image
 from core.clinic.recordings import sound_for_listening
 from core.clinic.schema import Capture
-from core.errors import CogvoxError, ConflictError, NotFoundError, StorageError
+from core.errors import CogvoxError, ConflictError, ForbiddenError, NotFoundError, StorageError
 from core.faults import log_fault
 from core.tasks import Task
 from dashboard import running
 from dashboard.charts.spectrogram import spectrogram_png
 
 _LARGEST_BODY = 16_000_000
-_STATUS = {NotFoundError: 404, ConflictError: 409, StorageError: 507}
+_STATUS = {ForbiddenError: 401, NotFoundError: 404, ConflictError: 409, StorageError: 507}
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def _finish(clinic: Clinic, request: Request, _body: bytes) -> Response:
 
 def _audio(clinic: Clinic, request: Request, _body: bytes) -> Response:
     sound = sound_for_listening(clinic, request.path_params["id"])
+    note_listening(clinic, request.path_params["id"])
     return Response(encode(sound, "wav"), media_type="audio/wav")
 
 

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
 
 from core.errors import CogvoxError, ConflictError
 from dashboard.views.text import plain
 
+Revision = TypeVar("Revision")
 
-def revision_shown(record_id: str, stored: int) -> int:
+
+def revision_shown(record_id: str, stored: Revision) -> Revision:
     """The revision that the user last saw, which is the one that a submitted edit was made to.
 
     Call it once in each run of a page that edits the record.
     """
     key = f"revision-{record_id}"
-    shown: int = st.session_state.get(key, stored)
+    shown: Revision = st.session_state.get(key, stored)
     st.session_state[key] = stored
     return shown
 

@@ -5,13 +5,13 @@ from datetime import date
 
 import streamlit as st
 
-from core.clinic.audit import note_view
 from core.clinic.history import History, VisitFindings, get_history, history_of_visit
 from core.clinic.patients import get_patient
 from core.clinic.schema import Patient
 from core.norms.expected import age_on
 from dashboard import running
 from dashboard.navigation import Page, from_address, link
+from dashboard.views.access import note_opening
 from dashboard.views.text import day_text
 
 
@@ -48,11 +48,7 @@ def identity(patient: Patient) -> None:
         f'<div class="patient"><h1><bdi>{html.escape(patient.name)}</bdi></h1>'
         f"<p>{html.escape(' · '.join(facts))}</p></div>"
     )
-    # Once for each page opened, not for each click on it.
-    place = (st.context.url, patient.id, from_address("visit"))
-    if st.session_state.get("viewed") != place:
-        note_view(running.clinic(), "visit" if place[2] else "patient", patient.id)
-        st.session_state.viewed = place
+    note_opening("visit" if from_address("visit") else "patient", patient.id)
 
 
 def born_text(patient: Patient) -> str:
