@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from core.norms.change import Change, Observation, follow
+from core.norms.expected import NormedTest
 from core.norms.noise import own_band
 from core.norms.primary import ANIMALS_RELIABILITY, LETTERS_RELIABILITY, Primary
-from core.norms.expected import NormedTest
 
 LONGEST_GAP_DAYS = 8
 PLANTED_SD = 3

@@ -55,6 +55,8 @@ HELD_OUT_ANSWERS = {
 
 def synthesise(task, count, seed, tuning, audio):
     voice, pool = random_voice(seed), ()
+    # Praat can't widen the melody of every single word as far as that of a sentence.
+    voice = replace(voice, pitch_range=min(voice.pitch_range, 1.3))
     if not tuning:
         speaker = HELD_OUT_MAN if voice.model == JOHN else HELD_OUT_WOMAN
         voice, pool = replace(voice, model=speaker), HELD_OUT_ANSWERS[task]

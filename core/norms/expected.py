@@ -1,10 +1,12 @@
 """A score against what is expected for the patient's age, sex and education."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from statistics import NormalDist
 
+from core.tables.cells import folded
 from core.tasks import Task
 
 SOURCE = (
@@ -20,6 +22,8 @@ EDUCATION_YEARS = (0, 30)
 BELOW_Z = -1.5
 FULL_MINUTE_S = 55.0
 """A count from a shorter recording is only a lower bound."""
+
+_ENGLISH = re.compile(r"eng?([-_]\w\w)?|((?!no[nt]?\b)\w+ )?english( \(.*\))?")
 
 
 class NormedTest(StrEnum):
@@ -107,8 +111,8 @@ class NormedScore:
     def sentence(self) -> str:
         short = " The recording was shorter than the minute." if self.at_least else ""
         return (
-            f"{self.test.label}: {self.score:g}, {self.place} the range expected for age and education "
-            f"(z = {self.z:.2f}, {_percentile_in_words(self.percentile)}).{short}"
+            f"{self.test.label}: {self.score:g}, {self.place} the range expected for age and "
+            f"education (z = {self.z:.2f}, {_percentile_in_words(self.percentile)}).{short}"
         )
 
 
@@ -128,7 +132,7 @@ def against_norms(
 ) -> NormedScore | NoNorm:
     """`recorded_s` is a fluency task's `fluency_time_s`; for F + L, the shorter of the two."""
     age, sex, education = who.age_years, (who.sex or "").casefold(), who.education_years
-    if not _is_english(who.language):
+    if not is_english(who.language):
         return NoNorm(test, score, "the norms are for people tested in English")
     if age is None or not sex or education is None:
         given = {"age": age, "sex": sex or None, "years of education": education}
@@ -158,9 +162,9 @@ def age_on(born: date, day: date) -> int:
     return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
 
 
-def _is_english(language: str) -> bool:
-    name = language.strip().casefold().replace("_", "-")
-    return "english" in name or name.split("-")[0] in ("en", "eng")
+def is_english(language: str) -> bool:
+    """As in "English (UK)", "US English" or "en-GB"; but not "Non-English"."""
+    return bool(_ENGLISH.fullmatch(folded(language).rstrip(".")))
 
 
 def _percentile_in_words(percentile: float) -> str:

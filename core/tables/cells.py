@@ -47,6 +47,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 _TIME = re.compile(r"[ t,]+\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?$")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|((?:19|20)\d\d)(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4})\.?")
+_SHORT_YEAR = re.compile(r"((?:\d\d?|[a-z]+)[-/. ]+(?:\d\d?|[a-z]+)[-/., ]+)(\d\d)")
 _DATE_ADVICE = "Write it as year-month-day with the whole year, such as 1948-03-27"
 
 
@@ -59,6 +60,11 @@ def column_key(heading: str) -> str:
     """Both "Jitter local (%)" and "jitter_local_pct" give the latter."""
     spelt_out = folded(heading).replace("%", " pct ").replace("\u03bc", "u")
     return re.sub(r"[\W_]+", "_", spelt_out).strip("_")
+
+
+def heading_key(heading: str) -> str:
+    """The same for "D.O.B." and "DOB", and for "PatientID" and "Patient ID"."""
+    return column_key(heading).replace("_", "")
 
 
 def is_missing(text: str) -> bool:
@@ -114,6 +120,18 @@ def date_order_shown_by(text: str) -> DateOrder | None:
         if first <= 12 < second <= 31:
             return DateOrder.MONTH_FIRST
     return None
+
+
+def short_year(text: str) -> int | None:
+    """The last two digits of a date such as 27-Mar-48."""
+    match = _SHORT_YEAR.fullmatch(_TIME.sub("", folded(text)))
+    return int(match[2]) if match else None
+
+
+def with_century(text: str, latest_year: int) -> str:
+    """With a two-digit year as the one in the hundred years up to `latest_year`."""
+    match = _SHORT_YEAR.fullmatch(_TIME.sub("", folded(text)))
+    return f"{match[1]}{latest_year - (latest_year - int(match[2])) % 100}" if match else text
 
 
 def parse_date(text: str, order: DateOrder | None = None) -> date:

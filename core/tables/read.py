@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from core.errors import InputError
-from core.tables.cells import Cell, column_key
+from core.tables.cells import Cell, column_key, heading_key
 from core.tables.grids import MAX_BYTES, SEPARATORS, decoded, text_grid, workbook_grids
 from core.tables.table import Row, Table
 
@@ -58,7 +58,7 @@ def parse_table(
     """As `read_table`, for an upload."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES // 10**6} MB, the limit for a table.")
-    keys = {column_key(heading): column for heading, column in (aliases or {}).items()}
+    keys = {heading_key(heading): column for heading, column in (aliases or {}).items()}
     if data.startswith(b"PK\x03\x04"):
         sheets = workbook_grids(data, name)
         headers = {title: _find_header(grid, required, keys) for title, grid in sheets.items()}
@@ -88,7 +88,8 @@ def _find_header(
         keys = [column_key(heading) for heading in headings]
         # A column under its own name wins over one that only might mean the same.
         taken = set(keys)
-        columns = tuple(key if aliases.get(key, key) in taken else aliases[key] for key in keys)
+        meant = [aliases.get(heading_key(h), key) for h, key in zip(headings, keys, strict=True)]
+        columns = tuple(k if m in taken else m for k, m in zip(keys, meant, strict=True))
         header = _Header(number, headings, columns, tuple(c for c in required if c not in columns))
         if headings and not header.missing:
             return header

@@ -1,7 +1,7 @@
 """A table that has been read, and typed access to its cells."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -13,6 +13,7 @@ from core.tables.cells import Cell, DateOrder, Sex
 
 _Value = TypeVar("_Value")
 _SHOWN_CHARACTERS = 60
+_LONGEST_MONTH = 31
 
 
 class AmbiguousDateError(InputError):
@@ -37,7 +38,8 @@ class Table:
     """The key of each heading."""
     rows: tuple[Row, ...]
     _marks: dict[str, set[str]] = field(default_factory=dict, init=False, repr=False)
-    _orders: dict[str, set[DateOrder]] = field(default_factory=dict, init=False, repr=False)
+    _orders: dict[object, set[DateOrder]] = field(default_factory=dict, init=False, repr=False)
+    _years_last: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
 
     def text(self, row: Row, column: str) -> str:
         """The cell as written: "007" keeps its zeros, and "Na" and "Null" are names."""
@@ -60,14 +62,27 @@ class Table:
     def sex(self, row: Row, column: str) -> Sex | None:
         return self._parse(row, column, cells.parse_sex)
 
-    def date(self, row: Row, column: str, order: DateOrder | None = None) -> date | None:
-        """Without `order`, 03/04/1950 is read only if the column's other dates agree on one."""
-        if column not in self._orders:
-            shown = map(cells.date_order_shown_by, self._texts(column))
-            self._orders[column] = {found for found in shown if found}
-        if order is None and len(self._orders[column]) == 1:
-            [order] = self._orders[column]
-        return self._parse(row, column, lambda text: cells.parse_date(text, order))
+    def date(
+        self, row: Row, column: str, order: DateOrder | None = None, latest_year: int | None = None
+    ) -> date | None:
+        """Without `order`, 03/04/1950 is read only if the column's other dates agree on one.
+
+        03/04/50 is read only given `latest_year`, and where the column shows that years come last.
+        """
+        if column not in self._years_last:
+            years = map(cells.short_year, self._texts(column))
+            self._years_last[column] = any(year and year > _LONGEST_MONTH for year in years)
+        latest = latest_year if self._years_last[column] else None
+
+        def whole(text: str) -> str:
+            return cells.with_century(text, latest) if latest else text
+
+        if (column, latest) not in self._orders:
+            shown = (cells.date_order_shown_by(whole(text)) for text in self._texts(column))
+            self._orders[column, latest] = {found for found in shown if found}
+        if order is None and len(self._orders[column, latest]) == 1:
+            [order] = self._orders[column, latest]
+        return self._parse(row, column, lambda text: cells.parse_date(whole(text), order))
 
     def error(
         self, row: Row, column: str, problem: str, kind: type[InputError] = InputError
@@ -77,6 +92,12 @@ class Table:
         shown = text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}\u2026"
         value = f'"{shown}"' if text else "the cell"
         return kind(f'{self.place(row)}, column "{self.heading(column)}": {value} {problem}.')
+
+    def refuse_doubled(self, columns: Iterable[str]) -> None:
+        for column in columns:
+            if len(positions := self._positions.get(column, [])) > 1:
+                both = " and ".join(f'"{self.headings[p]}" (column {p + 1})' for p in positions)
+                raise InputError(f"{self.name} has {column} more than once: {both}. Keep one.")
 
     def place(self, row: Row) -> str:
         return f"{self.name}, row {row.number}"
@@ -95,8 +116,7 @@ class Table:
     def _cell(self, row: Row, column: str) -> Cell:
         positions = self._positions.get(column, [])
         if len(positions) > 1:
-            both = " and ".join(f'"{self.headings[p]}" (column {p + 1})' for p in positions)
-            raise InputError(f"{self.name} has {column} more than once: {both}. Keep one.")
+            self.refuse_doubled([column])
         return row.cells[positions[0]] if positions else ""
 
     def _texts(self, column: str) -> set[str]:

@@ -5,6 +5,7 @@ from core.clinic.preferences import get_preferences, set_preferences
 from core.measures.pictures.units import UNITS_HELP
 from dashboard.views.access import administrators_page
 from dashboard.views.editing import revision_shown, saving
+from dashboard.views.exports import clinic_exports
 
 clinic = administrators_page("settings")
 preferences, pictures = get_preferences(clinic), picture_names(clinic)
@@ -47,3 +48,5 @@ with st.expander("Add your own picture"), st.form("picture", border=False):
         with saving("Added"):
             added = add_picture(clinic, name, units, image.getvalue() if image else None)
             set_preferences(clinic, picture=added)
+
+clinic_exports()

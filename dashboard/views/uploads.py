@@ -70,9 +70,8 @@ def picture_choice(chosen: str | None) -> str | None:
 
 
 def task_choice(chosen: Task, key: str) -> Task:
-    return st.selectbox(
-        "Task", [*Task], [*Task].index(chosen), format_func=lambda task: task.protocol.name, key=key
-    )
+    names = {task: task.protocol.name for task in Task}
+    return st.selectbox("Task", [*Task], [*Task].index(chosen), names.__getitem__, key=key)
 
 
 def _describe(file: UploadedFile, alone: bool) -> tuple[date | None, Task, bool]:

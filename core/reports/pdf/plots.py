@@ -77,7 +77,7 @@ class _Scale:
             low, high = math.floor(min(values) / step), math.ceil(max(values) / step)
             if high - low < _MOST_TICKS:
                 break
-        self._marks = [n * step for n in range(low, max(high, low + 1) + 1)]
+        self._marks: list[float] = [n * step for n in range(low, max(high, low + 1) + 1)]
 
     def at(self, value: float) -> float:
         return round((value - self._marks[0]) / (self._marks[-1] - self._marks[0]), 4)
