@@ -42,8 +42,7 @@ def reasons(explanation: Explanation, card: Card) -> list[Reason]:
         if (family := each.key.partition("_")[0]) in _FAMILIES:
             families[family].append(each)
         else:
-            label = f"{each.label} (not measured)" if each.withheld else each.label
-            found.append(Reason(label, _phrase(each, card), each.amount))
+            found.append(Reason(_label(each), _phrase(each, card), each.amount))
     for family, own in families.items():
         label = f"{family.capitalize()} ({len(own)} measures)"
         found.append(Reason(label, f"{family} ({_FAMILIES[family]})", sum(c.amount for c in own)))
@@ -59,13 +58,14 @@ def reasons_sentence(explanation: Explanation, card: Card) -> str:
     sides = [(1, card.positive), (-1, "control")]
     if sum(reason.amount for reason in found) < 0:
         sides.reverse()
-    sentences = []
+    sentences: list[str] = []
     for sign, group in sides:
         if named := [r.phrase for r in found if sign * r.amount >= least][:_MOST_NAMED]:
             listed = " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
-            sentences.append(
-                f"{listed[0].upper()}{listed[1:]} weighed most towards the {group} group."
+            weighed = (
+                "pulled the other way" if sentences else f"weighed most towards the {group} group"
             )
+            sentences.append(f"{listed[0].upper()}{listed[1:]} {weighed}.")
     return " ".join(sentences) or "No measure weighed noticeably towards either group."
 
 
@@ -82,18 +82,28 @@ def adding_up(baseline: float, amounts: Sequence[float], score: float, decimals:
     return Sum(start / unit, tuple(each / unit for each in whole), end / unit)
 
 
+def value_text(key: str, value: float) -> str:
+    """An input outside the catalogue has its unit in its label."""
+    return CATALOGUE[key].format(value) if key in CATALOGUE else f"{value:.1f}"
+
+
+def _label(contribution: Contribution) -> str:
+    label, value = contribution.label, contribution.value
+    if value is None:
+        return f"{label} (not measured)" if contribution.withheld else label
+    return f"{label} ({value_text(contribution.key, value)})"
+
+
 def _phrase(contribution: Contribution, card: Card) -> str:
     name = contribution.label[0].lower() + contribution.label[1:]
-    measure, value = CATALOGUE.get(contribution.key), contribution.value
+    key, value = contribution.key, contribution.value
     if contribution.withheld:
         return f"{name} (which could not be measured)"
     if value is None:
         return f"the {name}"
-    if measure is None:
-        return f"{name} ({value:.1f})"
-    reference = card.references.get(measure.key)
+    reference = card.references.get(key)
     control = reference.control if reference else None
     place = ""
     if control and not control.p05 <= value <= control.p95:
         place = f", {'higher' if value > control.p95 else 'lower'} than most controls"
-    return f"{name} ({measure.format(value)}{place})"
+    return f"{name} ({value_text(key, value)}{place})"

@@ -10,7 +10,7 @@ from core.clinic.clinic import Clinic
 from core.clinic.schema import Training
 from core.clinic.text import one_line, paragraphs
 from core.clinic.training_request import Source, TrainingRequest
-from core.clinic.training_set import read_training_set
+from core.clinic.training_set import get_training_set
 from core.clinic.vocabulary import Action
 from core.errors import InputError
 from core.learning.methods import ENSEMBLES, Method
@@ -21,14 +21,20 @@ _LONGEST_FILE_NAME = 60
 def request_training(clinic: Clinic, request: TrainingRequest, table: bytes | None = None) -> str:
     """Store the request, which the background work then takes up. `table` is the upload."""
     clinic.require_administrator()
+    if clinic.is_demo and request.source is Source.PATH:
+        # Anybody on this computer can open the demo, and would be reading its owner's files.
+        raise InputError(
+            "The demo clinic reads no files of this computer. Upload a table, or train in a real "
+            "clinic (cogvox serve)."
+        )
     request = _checked(request, table)
+    if request.source is Source.PATIENTS and (
+        shortfall := get_training_set(clinic, request).shortfall
+    ):
+        raise InputError(shortfall)
     with clinic.writing() as session:
         if session.scalar(select(Training.id).where(Training.is_pending)):
             raise InputError("A model is already being trained. Wait for it, or cancel it.")
-        if request.source is Source.PATIENTS and (
-            shortfall := read_training_set(session, request).shortfall
-        ):
-            raise InputError(shortfall)
         session.execute(delete(Training).where(~Training.is_pending))
         training = Training(request=request, upload=table)
         session.add(training)

@@ -1,10 +1,11 @@
 """Which of the clinic's patients and recordings a model may learn from."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import and_, func, null, select
 from sqlalchemy.orm import Session
 
 from core.analysis.result import ANALYSIS_VERSION
@@ -17,7 +18,7 @@ from core.learning.methods import ENSEMBLES, Method
 from core.measures.catalogue import Group, measures_for
 from core.measures.input_names import COMPARE_PREFIX
 from core.norms.expected import age_on, is_cut_short
-from core.tasks import SPOKEN_TASKS, Task
+from core.tasks import FLUENCY_TASKS, SPOKEN_TASKS, Task
 
 # A card doesn't record its picture, so a count of content would be misread on any other.
 _OF_ONE_PICTURE = {m.key for m in measures_for(Task.PICTURE) if m.group is Group.TASK_SCORE}
@@ -27,7 +28,7 @@ _OF_ONE_PICTURE = {m.key for m in measures_for(Task.PICTURE) if m.group is Group
 class TrainingSet:
     positive: str
     entries: tuple[Entry, ...]
-    """Without their model inputs. `participant` is a patient's id, and `place` a result's."""
+    """Without their measurements. `participant` is a patient's id, and `place` a result's."""
     left_out: dict[str, list[Patient]]
     """The patients of whom nothing is used, by the reason."""
 
@@ -73,7 +74,7 @@ def read_training_set(session: Session, request: TrainingRequest) -> TrainingSet
     positive = " or ".join(conditions)
     labels = dict.fromkeys(conditions, positive) | {Diagnosis.NO_IMPAIRMENT: CONTROL}
     reads_words = task in SPOKEN_TASKS and request.method in (Method.COMBINED, *ENSEMBLES)
-    takes, copied = _chosen_takes(session, task), _filed_under_several(session)
+    takes, copied = _chosen_takes(session, task, labels), _filed_under_several(session)
     entries: list[Entry] = []
     left_out = defaultdict(list)
     for patient in session.scalars(select(Patient).order_by(Patient.search_text)):
@@ -94,28 +95,33 @@ def as_cohort(session: Session, chosen: TrainingSet) -> Cohort:
     """With every input that the model may read."""
 
     def completed(entry: Entry) -> Entry:
-        assert entry.measurement is not None
-        stored = session.scalars(select(Result.model_inputs).filter_by(id=entry.place)).one()
+        columns = select(Result.measured, Result.model_inputs, Result.transcript_source)
+        measured, model_inputs, source = session.execute(columns.filter_by(id=entry.place)).one()
         # ComParE is taken only while a model that reads it is active, so only some visits have it.
         inputs = {
             key: value
-            for key, value in {**entry.measurement.inputs, **stored}.items()
+            for key, value in (measured.values | model_inputs).items()
             if key not in _OF_ONE_PICTURE and not key.startswith(COMPARE_PREFIX)
         }
-        return replace(entry, measurement=replace(entry.measurement, inputs=inputs))
+        return replace(entry, measurement=Measurement(inputs, source, ANALYSIS_VERSION))
 
     return Cohort("Clinic patients", tuple(map(completed, chosen.entries)))
 
 
-def _chosen_takes(session: Session, task: Task) -> defaultdict[str, list[Any]]:
+def _chosen_takes(
+    session: Session, task: Task, diagnoses: Iterable[Diagnosis]
+) -> defaultdict[str, list[Any]]:
     """By patient, oldest first. A take with no result of this version has None in its columns."""
+    # Reading every result's measures would be slow, and only a timed task is judged by them.
+    timed = Result.measured if task in FLUENCY_TASKS else null()
     current = and_(Result.recording_id == Recording.id, Result.version == ANALYSIS_VERSION)
     columns = (
         *(Visit.patient_id, Visit.day, Visit.mmse, Recording.stage, Recording.audio_sha256),
-        *(Result.id, Result.is_complete, Result.problem, Result.measured, Result.transcript_source),
+        *(Result.id, Result.is_complete, Result.problem, timed.label("timed")),
     )
-    query = select(*columns).select_from(Visit).join(Recording).outerjoin(Result, current)
-    query = query.where(Recording.is_chosen, Recording.task == task)
+    query = select(*columns).select_from(Patient).join(Visit).join(Recording)
+    query = query.outerjoin(Result, current).where(Patient.diagnosis.in_(diagnoses))
+    query = query.where(Patient.consent_to_train, Recording.is_chosen, Recording.task == task)
     takes = defaultdict(list)
     for take in session.execute(query.order_by(Visit.day, Visit.created_at)):
         takes[take.patient_id].append(take)
@@ -151,7 +157,7 @@ def _against_take(take: Any, copied: set[str | None]) -> str | None:
         return "Measured by an earlier version of the analysis, and the audio is erased"
     if take.problem:
         return "The recording is of poor quality"
-    if is_cut_short(take.measured.values.get("fluency_time_s")):
+    if take.timed and is_cut_short(take.timed.values.get("fluency_time_s")):
         return "The recording was shorter than the minute"
     if take.audio_sha256 in copied:
         return "The same recording is filed under another patient"
@@ -168,5 +174,4 @@ def _entry(take: Any, patient: Patient, label: str, task: Task) -> Entry:
         age=age_on(patient.born, take.day) if patient.born else None,
         sex=patient.sex.value if patient.sex else None,
         mmse=take.mmse,
-        measurement=Measurement(take.measured.values, take.transcript_source, ANALYSIS_VERSION),
     )

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import numpy as np
 import safetensors.numpy
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
@@ -19,6 +20,7 @@ from safetensors import SafetensorError
 from core.errors import InputError
 from core.learning.card import Card
 from core.learning.model import Model, Parts
+from core.measures.catalogue import Group, keys_of
 
 FORMAT, VERSION = "cogvox-model", 1
 CARD, STRUCTURE, WEIGHTS = FILES = ("card.json", "model.json", "weights.safetensors")
@@ -72,13 +74,34 @@ def load_bundle(source: Path | bytes) -> Model:
     try:
         tensors = safetensors.numpy.load(files[WEIGHTS])
         model = Model(card, _PARTS.validate_python(json.loads(files[STRUCTURE]), context=tensors))
-        # Arrays that don't fit together should fail here, and not at a patient's visit.
-        members = model.parts.predictor.members
-        typical = {k: v for m in members for k, v in zip(m.columns, m.midpoint, strict=True)}
-        model.score_many([(typical, card.task, s) for s in (card.transcript_source, None)])
-    except (SafetensorError, ValueError, LookupError, TypeError) as error:
+        with np.errstate(all="ignore"):
+            _try_out(model)
+    except (SafetensorError, ValueError, LookupError, TypeError, OverflowError) as error:
         raise InputError(_DAMAGED.format("its weights don't fit its description")) from error
     return model
+
+
+def _try_out(model: Model) -> None:
+    """Parts that don't fit together should fail here, and not at a patient's visit."""
+    parts, found = model.parts, []
+    for predictor in filter(None, [parts.predictor, parts.voice_predictor]):
+        # Two rows, as a single one broadcasts against anything.
+        inputs = [np.array([m.midpoint, m.midpoint + 1]) for m in predictor.members]
+        for member, X in zip(predictor.members, inputs, strict=True):
+            found.append(member.vote(X.reshape(2, len(member.columns))).reshape(2))
+        found.append(predictor.scores(predictor.votes(inputs)).reshape(2))
+        if (mmse := predictor.mmse(inputs)) is not None:
+            found.append(mmse.reshape(6))
+    if space := parts.voice_space:
+        if list(space.columns) != keys_of(Group.VOICE):
+            raise ValueError("other voice measures")
+        space.plot(np.zeros(len(space.columns)))
+        found += [space.low.reshape(2 * len(space.columns)), space.high.reshape(space.low.size)]
+    if not np.isfinite(np.concatenate(found)).all():
+        raise ValueError("not a number")
+    members = parts.predictor.members
+    typical = {k: v for m in members for k, v in zip(m.columns, m.midpoint, strict=True)}
+    model.score_many([(typical, model.card.task, s) for s in (model.card.transcript_source, None)])
 
 
 def _files(model: Model) -> dict[str, bytes]:
@@ -118,7 +141,7 @@ def _verified(files: dict[str, bytes]) -> Card:
     try:
         found = _CARD.validate_python(card)
         _ = found.result
-    except (ValueError, KeyError) as error:
+    except (ValueError, KeyError, OverflowError) as error:
         raise InputError(_DAMAGED.format("its card is incomplete")) from error
     return found
 
@@ -139,7 +162,7 @@ def _read(source: Path | bytes) -> dict[str, bytes]:
             # A folder that was zipped by hand keeps its name inside the zip.
             entries = {PurePosixPath(entry).name: entry for entry in archive.namelist()}
             return {n: _limited(archive.open(entries[n]), n) for n in FILES if n in entries}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError(_NOT_A_BUNDLE.format("it is not a whole, readable zip file")) from error
     except OSError as error:
         where = source if isinstance(source, Path) else "this file"

@@ -2,6 +2,9 @@
 
 Measures are switched from the midpoint to the recording's own value one at a time, in many orders.
 Each order's steps add up to the whole change exactly, so their mean does too, for any method.
+
+An ensemble's member abstains until one of its measures is switched. Its vote at the midpoint leans
+by accident, and under a majority would take the credit for the whole vote.
 """
 
 from collections.abc import Sequence
@@ -18,8 +21,8 @@ from core.measures.input_names import DISFLUENCY_PREFIX
 _ORDERS = 48
 
 _READ_AS_ONE = {
-    ACOUSTIC: "Spectrum, loudness and melody of the voice",
-    INTERVENTIONS: "Order of the patient's and the examiner's turns",
+    ACOUSTIC: "Overall sound of the voice",
+    INTERVENTIONS: "Pattern of turns with the examiner",
 }
 """Members whose single inputs would mean nothing to a reader."""
 
@@ -41,7 +44,8 @@ def share_out(predictor: Predictor, rows: Sequence[Floats]) -> Shares:
     ranks = np.vstack([ranks, count - 1 - ranks])
     switched = (ranks[:, np.newaxis] < np.arange(count + 1)[:, np.newaxis]).reshape(-1, count)
     parts = zip(members, rows, np.split(switched, bounds, axis=1), strict=True)
-    votes = np.column_stack([_votes(*part) for part in parts])
+    abstaining = predictor.voter.rule != "stacked"
+    votes = np.column_stack([_votes(*part, abstaining) for part in parts])
     paths = predictor.scores(votes).reshape(len(ranks), count + 1)
     amounts = np.split(np.take_along_axis(np.diff(paths), ranks, axis=1).mean(axis=0), bounds)
     found = [c for part in zip(members, rows, amounts, strict=True) for c in _described(*part)]
@@ -55,10 +59,14 @@ def share_out(predictor: Predictor, rows: Sequence[Floats]) -> Shares:
     )
 
 
-def _votes(member: Member, row: Floats, switched: Mask) -> Floats:
+def _votes(member: Member, row: Floats, switched: Mask, abstaining: bool) -> Floats:
     # Most steps leave this member's inputs as they were.
     changes = np.append(True, (switched[1:] != switched[:-1]).any(axis=1))
     votes = member.vote(np.where(switched[changes], row, member.midpoint))
+    if abstaining:
+        # A withheld measure doesn't end the abstention, unless there is no other.
+        heard = switched[changes] & (np.isfinite(row) | np.isnan(row).all())
+        votes = np.where(heard.any(axis=1), votes, 0)
     return np.asarray(votes[changes.cumsum() - 1])
 
 

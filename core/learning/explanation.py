@@ -76,8 +76,9 @@ class VoicePlot:
 class Explanation:
     outcome: Score | Unscored
     baseline: float | None
-    """The score of a recording midway between the groups. With the contributions, it adds up to
-    this recording's score. None, with no contributions or votes, where there is no score."""
+    """The score of a recording midway between the groups, or of an ensemble before any member has
+    voted. With the contributions, it adds up to this recording's score. None, with no
+    contributions or votes, where there is no score."""
     contributions: tuple[Contribution, ...]
     """Largest first."""
     votes: tuple[Vote, ...]

@@ -8,6 +8,7 @@ from core.learning.dataset import MIN_PEOPLE_PER_GROUP, Dataset
 from core.learning.transformers import PERTURBATION, VOICE, VoiceFeatures
 from core.learning.voice_space import VoiceSpace, place
 from core.measures.catalogue import CATALOGUE
+from core.measures.input_names import DISFLUENCY_PREFIX
 
 MIN_RETEST_DEGREES = 10
 _POINTS_PER_GROUP = 400
@@ -19,7 +20,7 @@ _PERTURBATION_FACTORS = (3.0, 2.0)
 
 
 def measure_references(dataset: Dataset) -> dict[str, MeasureReference]:
-    keys = dataset.filled(list(CATALOGUE))
+    keys = dataset.filled([*CATALOGUE, *dataset.named(DISFLUENCY_PREFIX)])
     return {
         key: MeasureReference(
             _quantiles(dataset, values, 0), _quantiles(dataset, values, 1), retest(dataset, values)

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from core.clinic.history import History, VisitFindings
-from core.clinic.reasons import reasons_sentence
 from core.clinic.schema import Recording
 from core.clinic.scores import earlier_scores, explain_result
 from core.learning.card import Card
@@ -42,8 +41,6 @@ def without_outcome(take: Recording) -> None:
 
 def explained(history: History, findings: VisitFindings, card: Card, take: Recording) -> None:
     explanation = explain_result(clinic, card.id, findings.results[card.task].id)
-    if why := reasons_sentence(explanation, card):
-        answer(why)
     score_answer(history, findings)
     if not isinstance(explanation.outcome, Score):
         unscored(explanation, take)
@@ -58,6 +55,7 @@ def explained(history: History, findings: VisitFindings, card: Card, take: Recor
         tabs["The voice"] = views.voice_view
     if tabs:
         open_tab(tabs, "why", explanation, card)
+    link(Page.MODELS, "How well this model did in testing", ":material/fact_check:", model=card.id)
 
 
 def unscored(explanation: Explanation, take: Recording) -> None:

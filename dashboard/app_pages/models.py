@@ -33,16 +33,20 @@ def overview(models: list[ClinicModel]) -> None:
     st.title("Models", anchor=False)
     answer(status(models))
     follow_rescoring()
-    training = get_training(running.clinic())
-    follow_training(training)
     views: dict[str, Callable[[], None]] = {}
     if models:
         views["All models"] = partial(model_list, models)
     if len(models) > 1:
         views["Compare"] = partial(comparison, models)
-    views["Train"] = partial(training_form, busy=bool(training and training.is_pending))
-    views["Import"] = import_form
-    open_tab(views, "models-view")
+    if running.clinic().is_administrator:
+        training = get_training(running.clinic())
+        follow_training(training)
+        views["Train"] = partial(training_form, busy=bool(training and training.is_pending))
+        views["Import"] = import_form
+    else:
+        st.caption("An administrator trains, imports and activates models.")
+    if views:
+        open_tab(views, "models-view")
 
 
 models = list_models(running.clinic())

@@ -20,7 +20,8 @@ from core.reports.charts.style import (
     translucent,
 )
 
-_ROW_PX = 30
+_ROW_PX = 32
+_LABELS_PX = 270
 _GUIDE = {"color": NEUTRAL, "width": 1}
 _THIS = {"color": SERIES[1], "symbol": "star", "size": 19, "line": {"width": 1.5, "color": "#222"}}
 _VALUE_LABELS = {"mode": "markers+text", "cliponaxis": False, "hoverinfo": "skip"}
@@ -60,7 +61,7 @@ def steps_figure(labels: Sequence[str], total: Sum, positive: str) -> go.Figure:
     chart.add_scatter(
         x=[total.start, total.score],
         y=[0, len(ends)],
-        text=[f"{total.start:.2f}", f"<b>{total.score:.2f}</b>"],
+        text=[f"\u2009{total.start:.2f}", f"\u2009<b>{total.score:.2f}</b>"],
         textposition="middle right",
         marker={"color": [NEUTRAL, PRIMARY], "symbol": "diamond", "size": [10, 14]},
         **_VALUE_LABELS,
@@ -156,7 +157,7 @@ def out_of_range_figure(measures: Sequence[OutOfRange]) -> go.Figure:
         name="This recording",
         x=[1.15 if each.value > each.high else -0.15 for each in measures],
         y=[row.name for row in rows],
-        text=[row.format(each.value) for row, each in pairs],
+        text=[f"\u2002{row.format(each.value)}\u2002" for row, each in pairs],
         textposition=[f"middle {'right' if m.value > m.high else 'left'}" for m in measures],
         marker=_THIS,
         **_VALUE_LABELS,
@@ -186,10 +187,12 @@ def _score_axis(
     chart.update_yaxes(
         tickvals=list(range(len(labels))),
         ticktext=labels,
+        tickfont_size=14,
         range=[len(labels) - 0.4, -0.6],
         showgrid=False,
     )
-    return chart.update_layout(showlegend=False, dragmode=False)
+    # One margin for every such chart, so that their scales line up.
+    return chart.update_layout(showlegend=False, dragmode=False, margin_l=_LABELS_PX)
 
 
 def _groups(voice: VoicePlot, positive: str) -> Iterator[tuple[str, GroupAxes, str, str]]:

@@ -17,4 +17,6 @@ def compared_roc_figure(cards: Mapping[str, Card]) -> go.Figure:
         line = {"color": colour, "dash": dash}
         chart.add_scatter(name=plain(name), x=x, y=y, mode="lines", line=line)
     unit = {"range": [-0.02, 1.02], "dtick": 0.2}
-    return chart.update_xaxes(**unit).update_yaxes(**unit).update_layout(showlegend=True)
+    chart.update_xaxes(**unit, domain=[0, 0.6]).update_yaxes(**unit)
+    beside = {"orientation": "v", "x": 0.63, "y": 1, "yanchor": "top"}
+    return chart.update_layout(showlegend=True, legend=beside)

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.clinic.reasons import adding_up, reasons
+from core.clinic.reasons import adding_up, reasons, reasons_sentence, value_text
 from core.clinic.scores import EarlierScore
 from core.learning.card import Card, Quantiles
 from core.learning.explanation import Contribution, Explanation, VoicePlot
 from core.learning.methods import ENSEMBLES, Method
 from core.learning.score import Score
-from core.measures.catalogue import CATALOGUE
 from dashboard.charts import explanation as charts
 from dashboard.charts.explanation import signed
 from dashboard.components.table import Cell, Row, table
 from dashboard.views.chart import read_chart, show_chart
 from dashboard.views.model_text import capitalised, model_name
-from dashboard.views.text import count_text, plain
+from dashboard.views.text import answer, count_text, plain
 
 _MOST_STEPS = 9
 
@@ -30,6 +29,7 @@ _ONE_MEMBER = "This score has one member, whose vote is calibrated to give it."
 
 def measures_view(explanation: Explanation, card: Card) -> None:
     score, baseline = _ends(explanation)
+    answer(reasons_sentence(explanation, card))
     found = reasons(explanation, card)
     shown = found if len(found) <= _MOST_STEPS else found[: _MOST_STEPS - 1]
     labels, amounts = [r.label for r in shown], [r.amount for r in shown]
@@ -41,8 +41,8 @@ def measures_view(explanation: Explanation, card: Card) -> None:
     read_chart(
         "What each measure added",
         charts.steps_figure(labels, total, card.positive),
-        "Read it from the top. The starting point is the score of a recording midway between the "
-        f"two {'synthetic ' * card.synthetic}groups. Each bar moves it right, towards the "
+        f"Read it from the top. The starting point is the score {_start(explanation, card)}. "
+        "Each bar moves it right, towards the "
         f"{card.positive} group, or left, towards the controls: {total.start:.2f} + {up:.2f} "
         f"\u2212 {down:.2f} = {total.score:.2f}. The shaded middle is indeterminate. A bar shows "
         "what the model relied on, not what caused it.",
@@ -62,9 +62,9 @@ def table_view(explanation: Explanation, card: Card) -> None:
     score, baseline = _ends(explanation)
     parts = explanation.contributions
     total = adding_up(baseline, [part.amount for part in parts], score, 3)
-    blank = [""] * 3
+    blank, start = [""] * 3, Cell("Starting point", f"The score {_start(explanation, card)}")
     rows = [
-        Row([Cell("Starting point", "Midway between the groups"), *blank, f"{total.start:.3f}"]),
+        Row([start, *blank, f"{total.start:.3f}"]),
         *(_row(part, amount, card) for part, amount in zip(parts, total.amounts, strict=True)),
         Row([Cell("Score", "Synthetic model" * card.synthetic), *blank, f"{total.score:.3f}"]),
     ]
@@ -140,15 +140,21 @@ def _ends(explanation: Explanation) -> tuple[float, float]:
     return explanation.outcome.score, explanation.baseline
 
 
+def _start(explanation: Explanation, card: Card) -> str:
+    if card.method in ENSEMBLES and len(explanation.votes) > 1:
+        return "before any member has voted"
+    return f"of a recording midway between the two {'synthetic ' * card.synthetic}groups"
+
+
 def _row(part: Contribution, amount: float, card: Card) -> Row:
-    measure, reference = CATALOGUE.get(part.key), card.references.get(part.key)
+    reference = card.references.get(part.key)
 
     def median(group: Quantiles | None) -> str:
-        return measure.format(group.p50) if measure and group else ""
+        return value_text(part.key, group.p50) if group else ""
 
-    value = Cell("Not measured" if part.withheld else "Many numbers", tone="quiet")
+    value = Cell("Not measured" if part.withheld else "Not a single number", tone="quiet")
     if part.value is not None:
-        value = Cell(measure.format(part.value) if measure else f"{part.value:.1f}")
+        value = Cell(value_text(part.key, part.value))
     groups = (reference.control, reference.condition) if reference else (None, None)
     return Row([Cell(part.label, part.member), value, *map(median, groups), signed(amount, 3)])
 
@@ -157,12 +163,16 @@ def _voice_sentence(voice: VoicePlot, card: Card) -> str:
     text = "Each training group has two axes of its own, along which its jitter and shimmer vary. "
     if (place := voice.placement) is None:
         text += "They could not be measured in this recording, so it has no star in these plots."
+    elif voice.out_of_range:
+        text += "The star shows how far this voice lies from both groups."
     else:
         own, other = sorted([place.control_error, place.condition_error])
         nearer = card.positive if place.nearer_condition else "control"
-        text += f"The {nearer} group's fit this voice better (error {own:.2f} against {other:.2f})."
+        text += f"The {nearer} axes fit this voice better (error {own:.2f} against {other:.2f})."
     if card.method in (*ENSEMBLES, Method.PCA_MLP):
         text += " This method does not score with these axes: the plots only describe the voice."
+    elif place and not voice.out_of_range:
+        text += " That alone does not decide the score."
     return text + " The training voices are synthetic." * card.synthetic
 
 

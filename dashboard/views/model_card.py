@@ -22,18 +22,22 @@ from dashboard.views.model_text import model_name
 from dashboard.views.tabs import open_tab
 from dashboard.views.text import answer, count_text, errors_shown, plain
 
+_ACOUSTIC_SETS = {"cogvox": "Cogvox's own", "compare": "ComParE 2013, which needs openSMILE"}
+
 
 def model_card(model: ClinicModel) -> None:
     card = model.card
     st.title(plain(model_name(card)), anchor=False)
     described = tables.describe_cohort(card.evaluation)
     st.caption(plain(f"{card.method.label}. {card.task.protocol.name}. {described}"))
-    answer(_standing(model))
-    if model.refusal is None or card.verdict not in model.refusal:
-        st.write(plain(card.verdict))
+    standing, _, why = _standing(model).partition(". ")
+    answer(f"{standing.removesuffix('.')}.")
+    for paragraph in filter(None, [why, card.verdict * (card.verdict not in why)]):
+        st.write(plain(paragraph))
     for caveat in _caveats(model):
         st.write(plain(caveat))
-    _actions(model)
+    if running.clinic().is_administrator:
+        _actions(model)
     views = {
         "Results": _results,
         "In this clinic": _in_a_clinic,
@@ -126,6 +130,7 @@ def _results(card: Card) -> None:
             "On the diagonal, a score means what it says, with the two groups weighted equally. "
             "Larger dots hold more recordings.",
         )
+    _text_table(tables.confusion_table(evaluation), {card.method: "This model"})
     _text_table(tables.mmse_table(evaluation), {card.method: "This model"})
 
 
@@ -162,7 +167,8 @@ def _making(card: Card) -> None:
     source = card.transcript_source
     facts = {
         "Members": ", ".join(card.members),
-        "Transcripts": str(source) if source else "It reads no words",
+        "Transcripts": source.capitalize() if source else "It reads no words",
+        **({"Acoustic features": _ACOUSTIC_SETS[card.acoustic_set]} if card.acoustic_set else {}),
         "Predicts an MMSE": "Yes" if card.predicts_mmse else "No",
         "Analysis version": card.analysis_version or "Not given: the measures came from a table",
         "Identifier": card.id,

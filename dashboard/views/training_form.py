@@ -33,9 +33,10 @@ _NAMED_PATIENTS = 8
 
 def training_form(*, busy: bool) -> None:
     clinic = running.clinic()
+    offered = [each for each in _SOURCES if not (clinic.is_demo and each is Source.PATH)]
     source = st.segmented_control(
         "Learn from",
-        [*_SOURCES],
+        offered,
         default=Source.PATIENTS,
         format_func=lambda each: _SOURCES[each],
         required=True,
@@ -48,7 +49,8 @@ def training_form(*, busy: bool) -> None:
     request = _method(_groups(request))
     ready = True
     if request.source is Source.PATIENTS:
-        chosen = get_training_set(clinic, request)
+        with st.spinner("Counting the patients"):
+            chosen = get_training_set(clinic, request)
         ready = chosen.shortfall is None
         _who_is_in(chosen)
     if st.button("Start training", type="primary", disabled=busy or not ready):
@@ -130,7 +132,8 @@ def _who_is_in(chosen: TrainingSet) -> None:
     )
     st.write(
         chosen.shortfall
-        or "The fewer the patients, the clearer a difference must be for the model to be activated."
+        or "Every visit counts under the patient's present diagnosis. The fewer the patients, the "
+        "clearer a difference must be for the model to be activated."
     )
     rows = []
     for reason, patients in chosen.left_out.items():

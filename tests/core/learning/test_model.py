@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.learning.dataset import Dataset
-from core.learning.methods import Method, Protocol
+from core.learning.methods import ENSEMBLES, Method, Protocol
 from core.learning.predictor import Voter
 from core.learning.score import Band, Score, Unscored, sentence
 from core.learning.train import train
@@ -207,3 +207,12 @@ def test_a_score_in_words_and_as_json(value, words):
     assert "synthetic" in sentence(score, "parkinson", synthetic=True)
     assert Score.from_json(score.to_json()) == score
     assert sentence(Unscored("Too short."), "parkinson") == "Not scored. Too short."
+
+
+@pytest.mark.parametrize("method", ENSEMBLES)
+def test_an_ensembles_member_is_credited_in_the_direction_of_its_vote(trained, method):
+    for inputs in inputs_of(cohort_table(12, seed=3)):
+        found = trained(method).explain(inputs, *AS_TRAINED)
+        assert Band.of(found.baseline) is Band.INDETERMINATE
+        for vote in found.votes:
+            assert vote.amount * (vote.score - 0.5) >= 0 or abs(vote.score - 0.5) < 0.1
