@@ -1,27 +1,34 @@
 """What a file's name suggests about a recording, for the clinician to confirm."""
 
 import re
+from contextlib import suppress
 from datetime import date
 
+from core.tables.cells import parse_date
 from core.tasks import Task
 
-# Year first only: no other order can be read without guessing between day and month.
-_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)([-_. ]?)(\d\d)\2(\d\d)(?!\d)")
+_YEAR = r"(?:19|20)\d\d"
+_DATES = (
+    rf"{_YEAR}([-. ]?)\d\d\1\d\d",
+    rf"\d\d?[-. ]\d\d?[-. ]{_YEAR}",
+    rf"\d\d?(?:st|nd|rd|th)?[-. ]?[a-z]{{3,9}}[-. ]?{_YEAR}",
+    rf"[a-z]{{3,9}}[-. ]\d\d?,?[-. ]{_YEAR}",
+)
 _TASKS = {
-    r"animals?": Task.ANIMALS,
-    r"letter f|f words": Task.LETTER_F,
-    r"letter l|l words": Task.LETTER_L,
-    r"vowel": Task.VOWEL,
+    r"animals?|(semantic|category) ?fluency": Task.ANIMALS,
+    r"(letter|fluency) ?f|f ?(words|fluency)|words with f": Task.LETTER_F,
+    r"(letter|fluency) ?l|l ?(words|fluency)|words with l": Task.LETTER_L,
+    r"vowel|a+ah+|phonation": Task.VOWEL,
 }
 
 
 def day_in_name(name: str) -> date | None:
-    if match := _DATE.search(name):
-        try:
-            day = date(int(match[1]), int(match[3]), int(match[4]))
-        except ValueError:
-            return None
-        return day if day <= date.today() else None
+    """None where the day and the month could be either way round."""
+    for pattern in _DATES:
+        if match := re.search(rf"(?<!\d){pattern}(?!\d)", name.lower().replace("_", " ")):
+            with suppress(ValueError):
+                day = parse_date(match[0])
+                return day if day <= date.today() else None
     return None
 
 

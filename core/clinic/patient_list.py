@@ -11,7 +11,7 @@ from core.clinic.patients import EARLIEST_BIRTH, MOST_EDUCATION_YEARS, PatientDe
 from core.clinic.vocabulary import Diagnosis, Sex
 from core.errors import InputError
 from core.norms.expected import is_english
-from core.tables.cells import DateOrder, column_key, heading_key, is_missing
+from core.tables.cells import DateOrder, column_key, folded, heading_key, is_missing
 from core.tables.read import parse_table
 from core.tables.table import AmbiguousDateError, Row, Table
 
@@ -42,7 +42,7 @@ HEADINGS = {
 }
 """The headings that mean each field. Where a list has several, the earliest is taken."""
 
-_DIAGNOSES = {column_key(each): each for each in Diagnosis} | {
+_DIAGNOSES = {each.value: each for each in Diagnosis} | {
     "mci": Diagnosis.MILD_IMPAIRMENT,
     "control": Diagnosis.NO_IMPAIRMENT,
 }
@@ -86,10 +86,10 @@ def read_list(data: bytes, name: str, encoding: str | None = None) -> Table:
 
 def with_columns(table: Table, chosen: Mapping[str, str]) -> Table:
     """With each field read from the heading that was chosen for it, and from no other."""
-    keys = {heading: key for key, heading in chosen.items()}
+    keys = {heading_key(heading): key for key, heading in chosen.items()}
     if len(keys) < len(chosen):
         raise InputError("One column is chosen for two things. Choose another for one of them.")
-    return replace(table, columns=tuple(keys.get(heading, "") for heading in table.headings))
+    return replace(table, columns=tuple(keys.get(heading_key(h), "") for h in table.headings))
 
 
 def listed_patients(table: Table, order: DateOrder | None = None) -> list[ListedPatient]:
@@ -195,7 +195,7 @@ class _RowReader:
     def _diagnosis(self) -> Diagnosis | None:
         """A hospital's own wording is no reason to refuse a patient, and is never interpreted."""
         text = self.table.text(self.row, "diagnosis")
-        diagnosis = _DIAGNOSES.get(column_key(text))
+        diagnosis = _DIAGNOSES.get(folded(text))
         if not diagnosis and not is_missing(text):
             self.notes.append("The diagnosis is not one of Cogvox's four, and is left empty.")
         return diagnosis

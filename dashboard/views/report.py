@@ -13,7 +13,7 @@ from dashboard import running
 from dashboard.views.editing import saving
 from dashboard.views.text import answer, plain
 
-_COLUMNS = (2, 3)
+_COLUMNS = (1, 2)
 
 
 def draft_view(draft: Draft, file_name: str, writing_another: str) -> None:

@@ -16,6 +16,8 @@ from dashboard import running
 from dashboard.navigation import Page, go, link
 from dashboard.views.text import count_text, plain
 
+_WIDTHS = (3, 2, 2.4, 2.4)
+
 
 def upload_form(patient: Patient, clinician: str) -> None:
     # The key holds the patient, so that a chosen file can't follow to another's page.
@@ -25,36 +27,42 @@ def upload_form(patient: Patient, clinician: str) -> None:
         key=f"upload-{patient.id}",
     )
     if not files:
+        st.caption("The date and the task are read from a name such as 2021-03-27 animals.m4a.")
+        return
+    filed: set[str] = st.session_state.setdefault(f"filed-{patient.id}", set())
+    refusals: dict[str, str] = st.session_state.setdefault(f"refusals-{patient.id}", {})
+    waiting = [file for file in files if file.file_id not in filed]
+    if saved_count := len(files) - len(waiting):
+        label = f"{count_text(saved_count, 'file')} saved. See the history"
+        link(Page.HISTORY, label, ":material/check:", patient=patient.id)
+    if not waiting:
         return
     with st.form(f"uploads-{patient.id}", border=False):
-        described = [_describe(file, alone=len(files) == 1) for file in files]
+        described = [
+            _describe(file, refusals.get(file.file_id), file is waiting[0], alone=len(files) == 1)
+            for file in waiting
+        ]
         picture = picture_choice(None)
         if not st.form_submit_button("Save and analyse", type="primary"):
             return
 
     saved: list[Recording] = []
-    filed: set[str] = st.session_state.setdefault(f"filed-{patient.id}", set())
     progress = st.progress(0.0, "Saving")
-    for number, (file, (day, task, examiner)) in enumerate(zip(files, described, strict=True), 1):
+    for number, (file, (day, task, examiner)) in enumerate(zip(waiting, described, strict=True), 1):
         try:
             if day is None:
                 raise InputError("Give the date on which it was recorded.")
-            if file.file_id not in filed:
-                upload = Upload(file.getvalue(), day, task, examiner, picture, clinician)
-                saved.append(
-                    add_upload(running.clinic(), patient.id, upload, in_backlog=number > 1)
-                )
-                filed.add(file.file_id)
+            upload = Upload(file.getvalue(), day, task, examiner, picture, clinician)
+            saved.append(add_upload(running.clinic(), patient.id, upload, in_backlog=number > 1))
+            filed.add(file.file_id)
         except CogvoxError as error:
-            st.error(plain(f"{file.name} was not saved. {error}"))
-        progress.progress(number / len(files), "Saving")
-    progress.empty()
-    if all(file.file_id in filed for file in files):
-        if len({recording.visit_id for recording in saved}) == 1:
-            go(Page.RESULT, visit=saved[0].visit_id, task=saved[0].task)
-        go(Page.HISTORY, patient=patient.id)
-    if saved:
-        link(Page.HISTORY, f"See the {count_text(len(saved), 'saved file')}", patient=patient.id)
+            refusals[file.file_id] = str(error)
+        progress.progress(number / len(waiting), "Saving")
+    if len(saved) < len(waiting):
+        st.rerun()
+    if not saved_count and len({recording.visit_id for recording in saved}) == 1:
+        go(Page.RESULT, visit=saved[0].visit_id, task=saved[0].task)
+    go(Page.HISTORY, patient=patient.id)
 
 
 def picture_choice(chosen: str | None) -> str | None:
@@ -69,13 +77,21 @@ def picture_choice(chosen: str | None) -> str | None:
     return choice or None
 
 
-def task_choice(chosen: Task, key: str) -> Task:
-    names = {task: task.protocol.name for task in Task}
-    return st.selectbox("Task", [*Task], [*Task].index(chosen), names.__getitem__, key=key)
+def task_choice(chosen: Task, key: str, labelled: bool = True) -> Task:
+    return st.selectbox(
+        "Task",
+        [*Task],
+        [*Task].index(chosen),
+        {task: task.protocol.name for task in Task}.__getitem__,
+        key=key,
+        label_visibility="visible" if labelled else "collapsed",
+    )
 
 
-def _describe(file: UploadedFile, alone: bool) -> tuple[date | None, Task, bool]:
-    name, when, what, who = st.columns([3, 2, 2.4, 2.4], vertical_alignment="bottom")
+def _describe(
+    file: UploadedFile, refusal: str | None, labelled: bool, alone: bool
+) -> tuple[date | None, Task, bool]:
+    name, when, what, who = st.columns(_WIDTHS, vertical_alignment="bottom")
     name.text(file.name)
     day = when.date_input(
         "Date of the visit",
@@ -84,7 +100,11 @@ def _describe(file: UploadedFile, alone: bool) -> tuple[date | None, Task, bool]
         date.today(),
         format="YYYY-MM-DD",
         key=f"day-{file.file_id}",
+        label_visibility="visible" if labelled else "collapsed",
     )
     with what:
-        task = task_choice(task_in_name(file.name), f"task-{file.file_id}")
-    return day, task, who.checkbox("An examiner speaks too", key=f"examiner-{file.file_id}")
+        task = task_choice(task_in_name(file.name), f"task-{file.file_id}", labelled)
+    examiner = who.checkbox("An examiner speaks too", key=f"examiner-{file.file_id}")
+    if refusal:
+        st.error(plain(f"{file.name} was not saved. {refusal}"))
+    return day, task, examiner

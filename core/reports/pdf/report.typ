@@ -166,11 +166,10 @@
   })
 }
 
-// The signature never stands on a page without the end of what it signs.
 = Clinician's interpretation
-#block(sticky: true, width: 100%, if report.interpretation == "" {
-  text(fill: grey)[Not yet written.]
-} else { paragraphs(report.interpretation) })
+#if report.interpretation == "" { text(fill: grey)[Not yet written.] } else {
+  paragraphs(report.interpretation)
+}
 #block(breakable: false, above: 8pt, width: 100%, stroke: (y: rule), inset: (y: 6pt), {
   if report.signed == none { strong-if(true)[This is a draft. It has not been signed.] } else [
     Signed in Cogvox by #text(weight: 600, typed(report.signed.by)) on #report.signed.at.

@@ -51,9 +51,14 @@ def table_bytes(
     rows = _rows(histories, pictures, deidentified)
     if kind == "csv":
         return csv_bytes(rows)
-    meanings = [(column.name, column.meaning) for column in columns(deidentified)]
+    meanings = [(f"{n}. {c.name}", c.meaning) for n, c in enumerate(columns(deidentified), 1)]
     with storage_errors():
-        return xlsx_bytes({"Visits": rows, "Columns": [("column", "meaning"), *meanings]})
+        return xlsx_bytes(
+            {
+                "Visits": rows,
+                "Columns": [("Column of the sheet Visits, by its number", "Meaning"), *meanings],
+            }
+        )
 
 
 def _rows(

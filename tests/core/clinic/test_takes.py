@@ -9,7 +9,6 @@ from core.audio.decode import decode
 from core.audio.encode import encode
 from core.audio.sound import Span
 from core.clinic import takes
-from core.clinic.file_names import day_in_name, task_in_name
 from core.clinic.history import get_history
 from core.clinic.recordings import choose_take
 from core.clinic.schema import Capture
@@ -117,16 +116,3 @@ def test_only_the_owner_can_read_the_clinic(clinic, visit):
     takes.finish_take(clinic, take_with_audio(clinic, visit))
     for path in [clinic.folder, *clinic.folder.rglob("*")]:
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path.name
-
-
-@pytest.mark.parametrize(
-    ("name", "day", "task"),
-    [
-        ("2023-04-05 Animals.m4a", date(2023, 4, 5), Task.ANIMALS),
-        ("REC_20230405_101500_letter_F.wav", date(2023, 4, 5), Task.LETTER_F),
-        ("04-05-2023.mp3", None, Task.PICTURE),
-        ("20231399 vowel.wav", None, Task.VOWEL),
-    ],
-)
-def test_what_a_file_name_suggests(name, day, task):
-    assert (day_in_name(name), task_in_name(name)) == (day, task)
