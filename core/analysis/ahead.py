@@ -14,7 +14,6 @@ from core.speech.hearing import Hearing
 from core.speech.listen import Listener
 from core.speech.models import Progress, no_progress
 
-_PIECE = 5 * SPEECH_RATE
 _UNSETTLED = SPEECH_RATE // 2
 """The end of a growing recording, which the resampler will still revise."""
 _KEPT_S = 300
@@ -24,25 +23,21 @@ _KEPT_S = 300
 class _Begun:
     setup: Setup
     listener: Listener
-    heard: int = 0
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
-    ended: bool = False
     used_at: float = 0.0
 
     def continues_into(self, samples: Samples, setup: Setup) -> bool:
+        heard = self.listener.sample_count
         return (
             (self.setup.task, self.setup.english) == (setup.task, setup.english)
-            and (len(samples) == self.heard if self.ended else len(samples) >= self.heard)
-            and hashlib.sha256(samples[: self.heard].data).digest() == self.digest.digest()
+            and (len(samples) == heard if self.listener.flushed else len(samples) >= heard)
+            and hashlib.sha256(samples[:heard].data).digest() == self.digest.digest()
         )
 
     def hear(self, samples: Samples, progress: Progress = no_progress) -> None:
-        for start in range(self.heard, len(samples), _PIECE):
-            progress("Listening", start / len(samples))
-            piece = samples[start : start + _PIECE]
-            self.listener.feed(piece)
-            self.digest.update(piece.data)
-            self.heard += len(piece)
+        new = samples[self.listener.sample_count :]
+        self.listener.feed(new, progress)
+        self.digest.update(new.data)
 
 
 _begun: list[_Begun] = []
@@ -52,9 +47,11 @@ def hear_ahead(samples: Samples, setup: Setup, *, growing: bool) -> None:
     settled = samples[:-_UNSETTLED] if growing else samples
     begun = _resume(settled, setup)
     begun.hear(settled)
-    if not growing:
+    if growing:
+        begun.listener.catch_up()
+    else:
         begun.listener.flush()
-    begun.ended, begun.used_at = not growing, time.monotonic()
+    begun.used_at = time.monotonic()
     _begun.append(begun)
 
 
@@ -68,5 +65,5 @@ def _resume(samples: Samples, setup: Setup) -> _Begun:
     _begun[:] = [each for each in _begun if time.monotonic() - each.used_at < _KEPT_S]
     matching = [n for n, each in enumerate(_begun) if each.continues_into(samples, setup)]
     if matching:
-        return _begun.pop(max(matching, key=lambda n: _begun[n].heard))
+        return _begun.pop(max(matching, key=lambda n: _begun[n].listener.sample_count))
     return _Begun(setup, Listener(setup.task, english=setup.english))

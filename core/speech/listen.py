@@ -1,26 +1,20 @@
 """Hearing a recording, whole or while it is still being made."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
 from core.audio.detection import Frames, SpeechDetector
-from core.audio.segmenter import Segmenter
+from core.audio.segmenter import FRAME, Segmenter
 from core.audio.silences import MIN_PAUSE_S, find_silences
 from core.audio.sound import SPEECH_RATE, Samples, Sound, Span
 from core.audio.spans import Flags, intersection, merged, without
 from core.errors import InputError
-from core.speech.chunks import Chunk, Chunker
+from core.speech.chunks import MAX_FRAMES, Chunk, Chunker
+from core.speech.heap import release_freed_memory
 from core.speech.hearing import Hearing
-from core.speech.models import (
-    Progress,
-    ensure_models,
-    models_ready,
-    no_progress,
-    segmenter_file,
-    whisper_folder,
-)
+from core.speech.models import Progress, no_progress, segmenter_file, whisper_folder
 from core.speech.prompts import PROMPTS
 from core.speech.recognition import Recognised, Recogniser
 from core.speech.transcript import Transcript, TranscriptSource
@@ -28,16 +22,8 @@ from core.speech.turns import examiner_turns_of, snapped, with_speakers
 from core.speech.whisper import load_whisper
 from core.tasks import Task
 
-__all__ = [
-    "Listener",
-    "ensure_models",
-    "hear",
-    "hearing_from_transcript",
-    "models_ready",
-    "use_threads",
-    "warm_up",
-]
-
+_BATCH = 4
+"""Chunks decoded together. Each takes 110 MB meanwhile."""
 _PIECE = 5 * SPEECH_RATE
 _OVERRUN_S = 2.0
 """How far a transcript's times may pass the end of its audio."""
@@ -66,26 +52,40 @@ class Listener:
         self._recogniser = None
         if english and task in PROMPTS:
             self._recogniser = Recogniser(load_whisper(whisper_folder(), _threads), PROMPTS[task])
-        self._sample_count = 0
-        self._flushed = False
+        self.sample_count = 0
+        self.flushed = False
+        self._waiting: list[Chunk] = []
         self._detected: list[Flags] = []
         self._power: list[Samples] = []
         self._recognised: list[Recognised] = []
 
-    def feed(self, samples: Samples) -> None:
-        self._sample_count += len(samples)
-        self._recognise(self._chunks(self._detector.feed(samples)))
+    def feed(self, samples: Samples, progress: Progress = no_progress) -> None:
+        for start in range(0, len(samples), _PIECE):
+            if start == 0 or len(self._waiting) >= _BATCH:
+                progress("Listening", max(0, start - _BATCH * MAX_FRAMES * FRAME) / len(samples))
+            if len(self._waiting) >= _BATCH:
+                self.catch_up()
+            self._pack(self._detector.feed(samples[start : start + _PIECE]))
+        self.sample_count += len(samples)
+
+    def catch_up(self) -> None:
+        """Recognise the full chunks now, without waiting for a batch of them."""
+        while self._recogniser and self._waiting:
+            self._recognised += self._recogniser.recognise(self._waiting[:_BATCH])
+            del self._waiting[:_BATCH]
 
     def flush(self) -> None:
         """Recognise what is left, as no more audio will come. Turns can still be given later."""
-        if not self._flushed:
-            self._flushed = True
-            self._recognise(self._chunks(self._detector.finish()))
-            self._recognise(self._chunker.finish())
+        if not self.flushed:
+            self.flushed = True
+            self._pack(self._detector.finish())
+            self._waiting += self._chunker.finish()
+            self.catch_up()
+            release_freed_memory()
 
     def finish(self, examiner_turns: Iterable[Span] = ()) -> Hearing:
         self.flush()
-        whole = Span(0.0, self._sample_count / SPEECH_RATE)
+        whole = Span(0.0, self.sample_count / SPEECH_RATE)
         silences: tuple[Span, ...] = (whole,)
         if self._detected:
             detected, power = np.concatenate(self._detected), np.concatenate(self._power)
@@ -103,41 +103,21 @@ class Listener:
         transcript = Transcript(words, TranscriptSource.AUTOMATIC)
         return Hearing(whole.end_s, speech, silences, turns, transcript, True, unrecognised)
 
-    def _chunks(self, judged: list[Frames]) -> Iterator[Chunk]:
+    def _pack(self, judged: list[Frames]) -> None:
         for frames in judged:
             self._detected.append(frames.speech)
             self._power.append(frames.power)
             if self._recogniser:
-                yield from self._chunker.feed(frames)
-
-    def _recognise(self, chunks: Iterable[Chunk]) -> None:
-        for chunk in chunks:
-            assert self._recogniser
-            self._recognised.append(self._recogniser.recognise(chunk))
+                self._waiting += self._chunker.feed(frames)
 
 
-def hear(
-    sound: Sound,
-    task: Task,
-    examiner_turns: Iterable[Span] = (),
-    *,
-    english: bool = True,
-    progress: Progress | None = None,
-) -> Hearing:
+def hear(sound: Sound, task: Task, *, english: bool = True) -> Hearing:
     """Hear a whole recording at 16 kHz. Unless `english`, find its pauses but not its words."""
     if sound.rate != SPEECH_RATE:
         raise ValueError(f"The sound is at {sound.rate} Hz; resample it to {SPEECH_RATE} Hz.")
-    report = progress or no_progress
-    segmenter_file(report)
-    if english and task in PROMPTS:
-        whisper_folder(report)
     listener = Listener(task, english=english)
-    for start in range(0, len(sound.mono), _PIECE):
-        report("Listening", start / len(sound.mono))
-        listener.feed(sound.mono[start : start + _PIECE])
-    hearing = listener.finish(examiner_turns)
-    report("Listening", 1.0)
-    return hearing
+    listener.feed(sound.mono)
+    return listener.finish()
 
 
 def hearing_from_transcript(transcript: Transcript, sound: Sound | None) -> Hearing:

@@ -1,5 +1,6 @@
 """From a chunk of speech to verbatim words, timed in the recording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,12 +36,15 @@ class Recogniser:
         self._whisper, self._prompt = whisper, prompt
         self._english_heard = False
 
-    def recognise(self, chunk: Chunk) -> Recognised:
+    def recognise(self, chunks: Sequence[Chunk]) -> list[Recognised]:
+        chunks = [chunk for chunk in chunks if chunk.sounding().sum() >= _MIN_SOUND_FRAMES]
+        encodings = [self._whisper.encode(chunk.samples.ravel()) for chunk in chunks]
+        written = self._whisper.words(encodings, self._prompt) if chunks else []
+        return list(map(self._checked, chunks, encodings, written))
+
+    def _checked(self, chunk: Chunk, encoding: Encoding, written: list[Token]) -> Recognised:
         sounding = chunk.sounding()
-        if sounding.sum() < _MIN_SOUND_FRAMES:
-            return Recognised((), (), 0.0, foreign=False)
-        encoding = self._whisper.encode(chunk.samples.ravel())
-        tokens = self._decode(encoding, sounding)
+        tokens = _as_heard(written, sounding)
         foreign = self._is_foreign(encoding, tokens, sounding)
         if not foreign:
             tokens = self._repaired(chunk, tokens, sounding)
@@ -54,10 +58,6 @@ class Recogniser:
             seconds(int(sounding.sum())),
             foreign,
         )
-
-    def _decode(self, encoding: Encoding, sounding: Flags) -> list[Token]:
-        tokens = self._whisper.words(encoding, self._prompt)
-        return fitted(without_invented(tokens, sounding), sounding)
 
     def _is_foreign(self, encoding: Encoding, tokens: list[Token], sounding: Flags) -> bool:
         """Only on clear evidence: an accent or a list of words also lowers English's share."""
@@ -78,9 +78,10 @@ class Recogniser:
             start, end = _widened(chunk, *max(gaps, key=lambda gap: gap[1] - gap[0]))
             tried[start:end] = True
             encoding = self._whisper.encode(chunk.samples[start:end].ravel())
+            (written,) = self._whisper.words([encoding], self._prompt)
             again = [
                 replace(token, start=token.start + start, end=token.end + start)
-                for token in self._decode(encoding, sounding[start:end])
+                for token in _as_heard(written, sounding[start:end])
             ]
             before = [token for token in tokens if token.start + token.end < 2 * start]
             after = [token for token in tokens if token.start + token.end >= 2 * end]
@@ -88,6 +89,10 @@ class Recogniser:
             if len(mended) > len(tokens) and _confidence(again) >= _TRUSTED:
                 tokens = mended
         return tokens
+
+
+def _as_heard(written: list[Token], sounding: Flags) -> list[Token]:
+    return fitted(without_invented(written, sounding), sounding)
 
 
 def _widened(chunk: Chunk, start: int, end: int) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """One pass of Whisper over a chunk. Language, words and their times share one encoding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,15 +11,16 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
-from core.audio.segmenter import FRAME, FRAME_S
+from core.audio.segmenter import FRAME
 from core.audio.sound import Samples
+from core.speech.heap import keep_freed_memory
 from core.speech.text import WRITTEN_WORD, word_and_punctuation
 
 _NUMERALS = frozenset("0123456789%$")
 _WINDOW_FRAMES = 3000
-_MAX_TOKENS_PER_S = 9
-"""Well above fast speech, so that only a loop is cut short."""
-_PAD, _MIN = 3000, 0
+"""Always padded to this: shorter windows raised word error from 6.0% to between 6.6 and 7.9%."""
+_BEAM = 5
+"""A step's time goes to reading the weights, so five hypotheses cost a sixth more than one."""
 
 
 @dataclass(frozen=True)
@@ -54,32 +56,30 @@ class Whisper:
         self._suppressed = get_suppressed_tokens(self._tokenizer, [-1, *numerals])
 
     def encode(self, samples: Samples) -> Encoding:
-        frames = len(samples) // FRAME
-        window = min(_WINDOW_FRAMES, max(_MIN, frames + _PAD)) // 2 * 2
-        padded = np.pad(samples, (0, window * FRAME - len(samples)))
-        features = np.ascontiguousarray(self._features(padded)[None, :, :window], np.float32)
-        return Encoding(self._model.encode(ctranslate2.StorageView.from_array(features)), frames)
+        padded = np.pad(samples, (0, _WINDOW_FRAMES * FRAME - len(samples)))
+        features = self._features(padded)[None, :, :_WINDOW_FRAMES]
+        return Encoding(self._model.encode(_storage(features)), len(samples) // FRAME)
 
     def languages(self, encoding: Encoding) -> dict[str, float]:
         if not self._model.is_multilingual:
             return {"en": 1.0}
         return {tag[2:-2]: p for tag, p in self._model.detect_language(encoding.states)[0]}
 
-    def words(self, encoding: Encoding, prompt: str) -> list[Token]:
+    def words(self, encodings: Sequence[Encoding], prompt: str) -> list[list[Token]]:
+        """Decoded side by side, which is cheaper and gives each the words it would get alone."""
         tokenizer = self._tokenizer
         start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}"), *tokenizer.sot_sequence]
-        start.append(tokenizer.no_timestamps)
-        budget = 12 + round(_MAX_TOKENS_PER_S * encoding.frames * FRAME_S)
-        (result,) = self._model.generate(
-            encoding.states,
-            [start],
-            beam_size=1,
-            # CTranslate2 generates at most half of max_length.
-            max_length=min(448, max(2 * budget, len(start) + budget)),
+        results = self._model.generate(
+            _storage(np.concatenate([np.asarray(encoding.states) for encoding in encodings])),
+            [[*start, tokenizer.no_timestamps]] * len(encodings),
+            beam_size=_BEAM,
             suppress_tokens=self._suppressed,
         )
-        text = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-        return self._timed(encoding, text) if text else []
+        texts = ([t for t in result.sequences_ids[0] if t < tokenizer.eot] for result in results)
+        return [
+            self._timed(encoding, text) if text else []
+            for encoding, text in zip(encodings, texts, strict=True)
+        ]
 
     def _timed(self, encoding: Encoding, text: list[int]) -> list[Token]:
         (aligned,) = self._model.align(
@@ -105,6 +105,11 @@ class Whisper:
         return words
 
 
+def _storage(values: Samples) -> ctranslate2.StorageView:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(values, np.float32))
+
+
 @lru_cache(maxsize=1)
 def load_whisper(folder: Path, threads: int) -> Whisper:
+    keep_freed_memory()
     return Whisper(folder, threads)

@@ -11,7 +11,8 @@ from core.speech import models
 
 LOAD = """
 import sys
-from core.speech.listen import models_ready, warm_up
+from core.speech.listen import warm_up
+from core.speech.models import models_ready
 assert models_ready()
 warm_up()
 assert not {"torch", "transformers", "core.speech.download"} & set(sys.modules)
