@@ -28,8 +28,9 @@ def say(text: str, voice: Voice, rng: np.random.Generator) -> Samples:
     plain = parselmouth.Sound(_piper_says(voice.model, text).astype(float), RATE)
     pitch_hz = voice.pitch_hz * rng.uniform(0.96, 1.04)
     shift = (voice.formant_ratio, pitch_hz, voice.pitch_range, 1 / voice.tempo)
-    shifted = call(plain, "Change gender", 70, 450, *shift)
-    samples = shifted.values[0]
+    # Praat refuses to shift a clip in which it finds no pitch.
+    voiced = plain.to_pitch(0.8 / 70, 70, 450).count_voiced_frames()
+    samples = (call(plain, "Change gender", 70, 450, *shift) if voiced else plain).values[0]
     if rng.random() < voice.whistle:
         samples = samples + _whistle(samples, rng)
     return _roughened(samples, voice, rng)
