@@ -17,7 +17,7 @@ from core.speech.listen import hear
 from core.speech.transcript import Word
 from core.tasks import Task
 from tools.voices.takes import name_words
-from tools.voices.voice import JOHN, random_voice
+from tools.voices.voice import JOHN, Voice, random_voice
 
 TASKS = (Task.ANIMALS, Task.LETTER_F, Task.ANIMALS, Task.LETTER_L)
 WORDS = TypeAdapter(list[Word])
@@ -53,11 +53,13 @@ HELD_OUT_ANSWERS = {
 }
 
 
-def synthesise(task, count, seed, tuning, audio):
+def synthesise(task, count, seed, options, audio):
     voice, pool = random_voice(seed), ()
     # Praat can't widen the melody of every single word as far as that of a sentence.
     voice = replace(voice, pitch_range=min(voice.pitch_range, 1.3))
-    if not tuning:
+    if options.clear:
+        voice = Voice(voice.model, voice.pitch_hz, voice.formant_ratio, tempo=voice.tempo)
+    if not options.tuning:
         speaker = HELD_OUT_MAN if voice.model == JOHN else HELD_OUT_WOMAN
         voice, pool = replace(voice, model=speaker), HELD_OUT_ANSWERS[task]
     take = name_words(voice, task, count, seed, pool)
@@ -65,11 +67,12 @@ def synthesise(task, count, seed, tuning, audio):
     audio.with_suffix(".said").write_bytes(WORDS.dump_json(list(take.words)))
 
 
-def said_and_heard(task, count, seed, tuning, folder):
-    audio = folder / f"{'tuning' if tuning else 'held-out'}-{seed}.wav"
+def said_and_heard(task, count, seed, options, folder):
+    kind = ("tuning" if options.tuning else "held-out") + "-clear" * options.clear
+    audio = folder / f"{kind}-{seed}.wav"
     said, heard = audio.with_suffix(".said"), audio.with_suffix(".heard")
     if not said.exists():
-        synthesise(task, count, seed, tuning, audio)
+        synthesise(task, count, seed, options, audio)
     if not heard.exists():
         transcript = hear(decode(audio, SPEECH_RATE), task).transcript
         heard.write_bytes(WORDS.dump_json(list(transcript.words if transcript else ())))
@@ -83,13 +86,13 @@ def planned(seed):
     return task, int(np.random.default_rng([seed, 1]).integers(6, most + 1))
 
 
-def run(seeds, tuning, folder):
+def run(seeds, options, folder):
     errors = defaultdict(list)
     for seed in seeds:
         task, count = planned(seed)
         said, heard = (
             score_fluency(words, task, duration_s=MINUTE_S)
-            for words in said_and_heard(task, count, seed, tuning, folder)
+            for words in said_and_heard(task, count, seed, options, folder)
         )
         meant, found = ({e.item for e in sheet.having(Verdict.CORRECT)} for sheet in (said, heard))
         for group in (task, "all"):
@@ -109,12 +112,13 @@ def run(seeds, tuning, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lists", type=int, default=40)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--tuning", action="store_true", help="the voices and words to tune on")
+    parser.add_argument("--clear", action="store_true", help="no hoarseness, in a quiet room")
     parser.add_argument("--keep", type=Path, help="a folder in which to reuse audio and words")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         first = arguments.first_seed
-        run(range(first, first + arguments.lists), arguments.tuning, folder)
+        run(range(first, first + arguments.lists), arguments, folder)
