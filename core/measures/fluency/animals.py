@@ -24,9 +24,6 @@ _SAME_SOUNDS = (
     *(("ph", "f"), ("wh", "w"), ("ck|qu|q|c(?![eiyh])", "k"), ("c(?!h)|z", "s"), ("x", "ks")),
     *((r"(?<=[aeiou])h$|(?<=..)e$", ""), ("ee|ea|ie|y", "i"), ("oo|ou", "u"), (r"(.)\1", r"\1")),
 )
-_NEAR_LIKENESS = 0.8
-_SLIP_LIKENESS = 0.85
-"""One sound in seven. A word that nobody writes, this close to an animal, is that animal."""
 _COMMON_ZIPF = 3.5
 """A word this frequent is not an animal that the list has overlooked."""
 
@@ -117,21 +114,15 @@ class Animals:
         same = self._by_sound.get(_sound(form))
         if same and not common and not lemmas(form):
             return Reading(same, Verdict.CORRECT, in_sentence, f"Sounds the same as {same}.")
-        slip = None if zipf_frequency(form, "en") else self._closest(form, _SLIP_LIKENESS)
-        if slip:
-            return Reading(slip, Verdict.CORRECT, in_sentence, f"Sounds almost the same as {slip}.")
         near = spellings(_RULES, "doubtful").get(form) or same
         if not near and not common:
-            near = self._closest(form, _NEAR_LIKENESS)
+            close = get_close_matches(_sound(form), self._by_sound, n=1, cutoff=0.8)
+            near = self._by_sound[close[0]] if close else None
         if near:
             return Reading(form, Verdict.UNKNOWN, in_sentence, f"Was it {near}?", sounds_like=near)
         if common and lemmas(form):
             return Reading(form, Verdict.INTRUSION, in_sentence, "Not an animal.")
         return Reading(form, Verdict.UNKNOWN, in_sentence, "Not on the list of animals.")
-
-    def _closest(self, form: str, likeness: float) -> str | None:
-        close = get_close_matches(_sound(form), self._by_sound, n=1, cutoff=likeness)
-        return self._by_sound[close[0]] if close else None
 
 
 def _closed(name: str) -> str:
