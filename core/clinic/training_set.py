@@ -14,7 +14,7 @@ from core.clinic.schema import Patient, Recording, Result, Visit
 from core.clinic.training_request import TrainingRequest
 from core.clinic.vocabulary import Diagnosis, Stage
 from core.cohorts.cohort import CONTROL, Cohort, Entry, Measurement, Sources
-from core.learning.methods import ENSEMBLES, Method
+from core.learning.methods import ENSEMBLES, MIN_PEOPLE_PER_GROUP, Method
 from core.measures.catalogue import Group, measures_for
 from core.measures.input_names import COMPARE_PREFIX
 from core.norms.expected import age_on, is_cut_short
@@ -38,8 +38,6 @@ class TrainingSet:
     @property
     def shortfall(self) -> str | None:
         """How many more patients are needed, in a sentence."""
-        from core.learning.dataset import MIN_PEOPLE_PER_GROUP
-
         groups = {CONTROL: Diagnosis.NO_IMPAIRMENT.value, self.positive: self.positive}
         lacking = [
             f"{more} more with {diagnosis}"
@@ -60,6 +58,11 @@ class TrainingSet:
             {(e.place, e.participant, e.label) for e in s.entries} for s in (self, other)
         )
         return own <= theirs
+
+
+def count_patients(clinic: Clinic) -> int:
+    with clinic.reading() as session:
+        return session.scalars(select(func.count(Patient.id))).one()
 
 
 def get_training_set(clinic: Clinic, request: TrainingRequest) -> TrainingSet:

@@ -59,9 +59,12 @@ def measure_on_cluster(jobs: Mapping[str, Job], scheduler: str, progress: Progre
 
 def _connect(scheduler: str) -> Any:
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
     try:
-        return Client(scheduler, timeout=_CONNECT_S, set_as_default=False)
+        # The client hangs on an address that it can't parse.
+        get_address_host_port(scheduler)
+        return Client(scheduler, timeout=_CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(
             f"No Dask scheduler answers at {scheduler} ({error}). Give the address that "
@@ -84,7 +87,7 @@ def _gather(client: Any, jobs: Mapping[str, Job]) -> Iterator[tuple[str, Any]]:
 
     placed = [replace(job, sources=job.sources.absolute()) for job in jobs.values()]
     keys = dict(zip(client.map(_measure, jobs, placed, pure=False), jobs, strict=True))
-    for future in as_completed(keys, loop=client.loop):
+    for future in as_completed(keys, loop=client.loop):  # type: ignore[no-untyped-call]
         try:
             outcome = future.result()
         except (InputError, KilledWorker) as error:

@@ -85,6 +85,8 @@ class Card:
             return None
         if not verdict.beats_chance:
             advice = "Train on more people, or on a task that separates the groups better."
+        elif verdict.adds_to_controls is None:
+            advice = "It may have learnt age alone. Give everybody's age, and train again."
         else:
             advice = "Train on a corpus whose groups are matched for age, sex and recording room"
             advice += (

@@ -8,12 +8,12 @@ import pandas as pd
 
 from core.errors import InputError
 from core.learning.arrays import Floats, Ints, Mask
+from core.learning.methods import MIN_PEOPLE_PER_GROUP
 from core.measures.catalogue import Group, keys_of
 from core.measures.input_names import DISFLUENCY_PREFIX
 from core.speech.transcript import TranscriptSource
 from core.tasks import Task
 
-MIN_PEOPLE_PER_GROUP = 5
 MIN_TEST_PEOPLE_PER_GROUP = 2
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.learning import metrics
 from core.learning.arrays import Floats, Mask, sigmoid
-from core.learning.dataset import MIN_PEOPLE_PER_GROUP, Dataset
+from core.learning.dataset import Dataset
 from core.learning.evaluation import (
     Evaluation,
     LearningCurve,
@@ -18,7 +18,7 @@ from core.learning.evaluation import (
 )
 from core.learning.experiment import Experiment, Request
 from core.learning.folds import Fold
-from core.learning.methods import Method, Progress, Protocol
+from core.learning.methods import MIN_PEOPLE_PER_GROUP, Method, Progress, Protocol
 from core.learning.paper_tables import paper_tables
 from core.learning.verdict import Judge
 

@@ -126,14 +126,14 @@ class Verdict:
     chance_auc: float
     """The AUC that luck alone can reach with this many people."""
     adds_to_controls: bool | None
-    """None where the cohort gives neither age, sex nor silence to check against."""
+    """None where it can't be told, as the cohort doesn't give its people's ages."""
     auc_gain: float | None
     """What the model adds to the AUC of age, sex and silence together."""
     auc_gain_ci: Interval | None
 
     @property
     def passes(self) -> bool:
-        return self.beats_chance and self.adds_to_controls is not False
+        return self.beats_chance and self.adds_to_controls is True
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from core.learning.arrays import Ints
-from core.learning.dataset import MIN_PEOPLE_PER_GROUP, MIN_TEST_PEOPLE_PER_GROUP, Dataset
-from core.learning.methods import Protocol
+from core.learning.dataset import MIN_TEST_PEOPLE_PER_GROUP, Dataset
+from core.learning.methods import MIN_PEOPLE_PER_GROUP, Protocol
 from core.learning.people import held_out_masks, shuffled_labels
 
 INNER_FOLDS = 4

@@ -9,6 +9,8 @@ from core.errors import InputError
 Progress = Callable[[float, str], None]
 """Told the share of the work that is done, from 0 to 1, and what is being done."""
 
+MIN_PEOPLE_PER_GROUP = 5
+
 
 class Method(StrEnum):
     CPCA_LR = "cpca-lr"

@@ -19,8 +19,12 @@ from core.learning.transformers import (
 )
 from core.measures import input_names
 from core.measures.catalogue import Group, keys_of
+from core.tasks import Task
 
 ACOUSTIC_COMPONENTS = 21
+
+_READING_WORDS = ("Timing", "Language", "Disfluency", INTERVENTIONS)
+_NO_WORDS = "A sustained vowel has no words."
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +69,12 @@ class Recipes:
         candidates = self._candidates(method)
         members = [recipe for recipe in candidates.values() if recipe]
         if len(members) < (2 if method in ENSEMBLES else 1):
-            reasons = " ".join(self._unfed[name] for name in candidates if name in self._unfed)
+            reasons = dict.fromkeys(self._unfed[name] for name in candidates if name in self._unfed)
+            advice = "Give the cohort's audio, or add the columns, or choose another method."
+            if _NO_WORDS in reasons and self.has_voice:
+                advice = "Choose another method."
             raise InputError(
-                f"{method} can't be trained on this cohort. {reasons} Give the cohort's audio, "
-                "or add the columns, or choose another method."
+                f"{method} can't be trained on this cohort. {' '.join(reasons)} {advice}"
             )
         return members
 
@@ -100,6 +106,8 @@ class Recipes:
     def _fed(self, name: str, columns: list[str], wanted: list[str], sound: bool = False) -> bool:
         if sound and self._without_sound:
             self._unfed[name] = f"The {name.lower()} member listens to sound, and was left out."
+        elif not columns and self._dataset.task is Task.VOWEL and name in _READING_WORDS:
+            self._unfed[name] = _NO_WORDS
         elif not columns:
             self._unfed[name] = f"The cohort has no values for {', '.join(wanted)}."
         return name not in self._unfed

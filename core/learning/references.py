@@ -4,7 +4,8 @@ import numpy as np
 
 from core.learning.arrays import Floats, Ints
 from core.learning.card import MeasureReference, Quantiles, Retest
-from core.learning.dataset import MIN_PEOPLE_PER_GROUP, Dataset
+from core.learning.dataset import Dataset
+from core.learning.methods import MIN_PEOPLE_PER_GROUP
 from core.learning.transformers import PERTURBATION, VOICE, VoiceFeatures
 from core.learning.voice_space import VoiceSpace, place
 from core.measures.catalogue import CATALOGUE

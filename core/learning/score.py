@@ -15,6 +15,8 @@ class Band(StrEnum):
 
     @classmethod
     def of(cls, score: float) -> "Band":
+        # As it is printed, so that 0.70 is never in two bands.
+        score = round(score, 2)
         if score < INDETERMINATE_FROM:
             return cls.CONTROL
         return cls.CONDITION if score > INDETERMINATE_TO else cls.INDETERMINATE

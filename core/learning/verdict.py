@@ -8,6 +8,9 @@ from core.learning.evaluation import Interval, Performance, Verdict
 from core.learning.experiment import Experiment
 from core.learning.transformers import MidpointScaler
 
+_LEAST_WITH_AGE = 0.8
+"""The share of recordings that need an age. With fewer, age could hide among the rest."""
+
 
 class Judge:
     def __init__(self, experiment: Experiment) -> None:
@@ -24,12 +27,18 @@ class Judge:
         noise = [votes["silence"]] if "silence" in votes else []
         self._confounds = np.column_stack([dataset.numbers(self._personal), *noise])
         self._checked = self._personal + ["background noise"] * len(noise)
+        aged = np.isfinite(dataset.numbers(["age"])[:, 0])
+        self._knows_ages = all(
+            aged[rows].mean() >= _LEAST_WITH_AGE for rows in (plan.whole.train, plan.reported_rows)
+        )
 
     def verdict(self, votes: Floats, own: Performance, shuffled: Performance) -> Verdict:
         """`votes` are out of fold for every row of the cohort."""
         beats_chance = own.auc_ci[0] > 0.5 and own.auc > max(self._chance_auc, shuffled.auc)
         gain, gain_ci = self._gain(votes) if self._checked else (None, None)
         adds = None if gain_ci is None else gain_ci[0] > 0
+        if adds and not self._knows_ages:
+            adds = None
         sentence = self._sentence(own, shuffled, beats_chance, adds)
         return Verdict(sentence, beats_chance, self._chance_auc, adds, gain, gain_ci)
 
@@ -80,7 +89,8 @@ class Judge:
             how = "worse" if control.auc < own.auc else "better"
             how = "as well" if round(control.auc, 2) == round(own.auc, 2) else how
             clauses.append(f"{_listed(subjects)} alone {verb} {how} (AUC {control.auc:.2f})")
-        if unchecked := [c for c in ("age", "sex", "background noise") if c not in self._checked]:
+        checked = [c for c in self._checked if c != "age" or self._knows_ages]
+        if unchecked := [c for c in ("age", "sex", "background noise") if c not in checked]:
             clauses.append(f"{_listed(unchecked)} could not be checked in this cohort")
         return "; ".join(clauses) + "."
 

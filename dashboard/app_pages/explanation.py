@@ -46,7 +46,7 @@ def explained(history: History, findings: VisitFindings, card: Card, take: Recor
         unscored(explanation, take)
     elif explanation.outcome.voice_only:
         voice_only(findings, take)
-    elif take.awaits_review:
+    elif take.awaits_review and card.transcript_source:
         listen(take, "Review the transcript: corrections can change the score")
     tabs = {}
     if explanation.contributions:

@@ -21,7 +21,7 @@ from core.reports.charts.style import (
 )
 
 _ROW_PX = 32
-_LABELS_PX = 270
+_LABELS_PX = 290
 _GUIDE = {"color": NEUTRAL, "width": 1}
 _THIS = {"color": SERIES[1], "symbol": "star", "size": 19, "line": {"width": 1.5, "color": "#222"}}
 _VALUE_LABELS = {"mode": "markers+text", "cliponaxis": False, "hoverinfo": "skip"}
@@ -169,7 +169,7 @@ def out_of_range_figure(measures: Sequence[OutOfRange]) -> go.Figure:
 def _score_axis(
     labels: list[str], positive: str, reached: Sequence[float], shade: bool = True
 ) -> go.Figure:
-    chart = figure("Score", height=90 + _ROW_PX * len(labels))
+    chart = figure("Score", height=max(150, 90 + _ROW_PX * len(labels)))
     if shade:
         middle = translucent(NEUTRAL, 0.12)
         chart.add_vrect(

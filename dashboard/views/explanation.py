@@ -47,6 +47,11 @@ def measures_view(explanation: Explanation, card: Card) -> None:
         f"\u2212 {down:.2f} = {total.score:.2f}. The shaded middle is indeterminate. A bar shows "
         "what the model relied on, not what caused it.",
     )
+    if withheld := sum(each.withheld for each in explanation.contributions):
+        st.caption(
+            f"{count_text(withheld, 'measure')} could not be taken from this recording. That never "
+            "counts towards the controls."
+        )
     votes = explanation.votes
     voting = _VOTING.get(card.method, _WEIGHED) if len(votes) > 1 else _ONE_MEMBER
     shares = adding_up(baseline, [vote.amount for vote in votes], score, 2).amounts
@@ -165,6 +170,8 @@ def _voice_sentence(voice: VoicePlot, card: Card) -> str:
         text += "They could not be measured in this recording, so it has no star in these plots."
     elif voice.out_of_range:
         text += "The star shows how far this voice lies from both groups."
+    elif round(place.control_error, 2) == round(place.condition_error, 2):
+        text += f"Both groups' axes fit this voice alike (error {place.control_error:.2f})."
     else:
         own, other = sorted([place.control_error, place.condition_error])
         nearer = card.positive if place.nearer_condition else "control"

@@ -63,6 +63,8 @@ def _caveats(model: ClinicModel) -> list[str]:
             "It learnt from another version of the analysis, whose measures may differ from "
             "today's. Train it again."
         )
+    if (mmse := card.result.mmse) and mmse.rmse >= mmse.baseline_rmse:
+        found.append("Its predicted MMSE was no closer than giving everybody the cohort's mean.")
     if model.trainees is not None and (gone := card.evaluation.participants - model.trainees):
         found.append(
             f"It learnt from {count_text(gone, 'patient')} whose consent or record has since been "

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.clinic.training import request_training
 from core.clinic.training_request import Source, TrainingRequest
-from core.clinic.training_set import TrainingSet, get_training_set
+from core.clinic.training_set import TrainingSet, count_patients, get_training_set
 from core.clinic.vocabulary import Diagnosis
 from core.cohorts.cohort import CONTROL
 from core.learning.methods import Method
@@ -29,6 +29,7 @@ _CONDITIONS = {
 }
 _METHODS = sorted(Method, key=lambda method: method is not Method.COMBINED)
 _NAMED_PATIENTS = 8
+_COUNTED_UNASKED = 500
 
 
 def training_form(*, busy: bool) -> None:
@@ -48,9 +49,11 @@ def training_form(*, busy: bool) -> None:
         request, upload = _uploaded_table(request)
     request = _method(_groups(request))
     ready = True
-    if request.source is Source.PATIENTS:
-        with st.spinner("Counting the patients"):
-            chosen = get_training_set(clinic, request)
+    # Judging every recording of a large clinic takes seconds, too long to repeat at each click.
+    if request.source is Source.PATIENTS and (
+        count_patients(clinic) <= _COUNTED_UNASKED or st.button("See who can be learnt from")
+    ):
+        chosen = get_training_set(clinic, request)
         ready = chosen.shortfall is None
         _who_is_in(chosen)
     if st.button("Start training", type="primary", disabled=busy or not ready):

@@ -44,14 +44,14 @@ def scheduler():
 
 @pytest.fixture(scope="module")
 def workers(scheduler):
-    """Two, which nothing restarts. By their names in the cluster."""
+    """Three, which nothing restarts. By their names in the cluster."""
     from distributed import Client
 
     with ExitStack() as stack:
         options = (scheduler[0], "--no-nanny", "--nthreads", "1", "--name")
-        started = {name: stack.enter_context(dask("worker", *options, name)) for name in "ab"}
+        started = {name: stack.enter_context(dask("worker", *options, name)) for name in "abc"}
         with Client(scheduler[0], timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
+            client.wait_for_workers(3, timeout=120)
         yield started
 
 
@@ -103,7 +103,8 @@ def test_a_worker_that_cannot_see_the_files_stops_the_run(cohort, scheduler, wor
         measure_cohort(path, Extraction(scheduler=scheduler[0]), progress=hide)
 
 
-def test_killing_a_worker_changes_nothing(cohort, scheduler, workers):
+@pytest.mark.parametrize("allowed_failures", [3, 0], ids=["rescheduled", "blamed on its jobs"])
+def test_killing_a_worker_changes_nothing(cohort, scheduler, workers, allowed_failures):
     from distributed import Client
 
     held = []
@@ -118,9 +119,14 @@ def test_killing_a_worker_changes_nothing(cohort, scheduler, workers):
     def jobs_held(dask_scheduler):
         return {worker.name: len(worker.processing) for worker in dask_scheduler.workers.values()}
 
+    def allow(dask_scheduler):
+        dask_scheduler.allowed_failures = allowed_failures
+
     with Client(scheduler[0]) as client:
+        client.run_on_scheduler(allow)
+        before = len(client.nthreads())
         measured = measure_cohort(cohort, Extraction(scheduler=scheduler[0]), progress=kill)
-        assert len(client.nthreads()) == 1
+        assert len(client.nthreads()) == before - 1
     write_cohort_table(measured, Path("there.csv"))
     assert held
     assert Path("there.csv").read_bytes() == Path("here.csv").read_bytes()
@@ -136,8 +142,9 @@ def test_what_was_measured_outlives_the_scheduler(cohort, scheduler, workers, mo
     with pytest.raises(CogvoxError, match="has gone"):
         measure_cohort(cohort, how, progress=kill)
     assert any((Path(os.environ["COGVOX_CACHE_DIR"]) / "cohorts").iterdir())
-    with pytest.raises(InputError, match="No Dask scheduler answers"):
-        measure_cohort(cohort, how)
+    for address in (scheduler[0], "nonsense://", "127.0.0.1"):
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            measure_cohort(cohort, Extraction(scheduler=address))
 
 
 def test_the_install_hint_names_the_extras_packages_and_not_cogvox(monkeypatch):

@@ -216,3 +216,13 @@ def test_an_ensembles_member_is_credited_in_the_direction_of_its_vote(trained, m
         assert Band.of(found.baseline) is Band.INDETERMINATE
         for vote in found.votes:
             assert vote.amount * (vote.score - 0.5) >= 0 or abs(vote.score - 0.5) < 0.1
+
+
+@pytest.mark.parametrize("with_age", [0, 20])
+def test_leaving_out_the_ages_does_not_get_a_model_of_age_activated(with_age):
+    table = cohort_table(100, signal={"age": 2}, inputs=["voice"])
+    table.loc[with_age:, "age"] = np.nan
+    card = train(Dataset(table), Method.CPCA_LR, THREE).card
+    assert card.result.verdict.beats_chance
+    assert "age and background noise could not be checked" in card.verdict
+    assert "Give everybody's age" in card.refusal
