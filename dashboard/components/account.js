@@ -32,10 +32,12 @@ class Watch {
   show(left_s) {
     this.warning.hidden = left_s <= 0 || left_s > WARN_S;
     this.warning.textContent ||= "You are about to be signed out. Touch the page or press a key to stay.";
+    // Streamlit's own "connection lost" dialog makes all else inert.
+    this.cover.inert = false;
     const unsent = [...(window.unsentTakes ?? [])];
     if (left_s > 0) this.cover.close();
     else if (!unsent.length) location.reload();
-    // A patient is never interrupted: the cover waits for the take to end.
+    // The cover waits for the take to end, so that the task can be completed.
     else if (unsent.every((take) => take.ended) && !this.cover.open) this.cover.showModal();
   }
 }
