@@ -41,14 +41,16 @@ def _take(clip, words, first, length_s):
     return 0.05 * samples / samples.std(), taken, end % len(words)
 
 
-def interview(patient, examiner, seed):
+def interview(patient, examiner, seed, examiner_turns=_TURNS):
     """Each reader is a clip and its timed words. Turns last 1.5 to 4 s and 6 to 14 s."""
     random = np.random.default_rng(seed)
     people = {Speaker.EXAMINER: (examiner, (1.5, 4)), Speaker.PATIENT: (patient, (6, 14))}
     next_word = {who: int(random.integers(len(reader[1]))) for who, (reader, _) in people.items()}
     pieces, words = [], []
-    for _ in range(_TURNS):
+    for turn in range(_TURNS):
         for who, (reader, limits_s) in people.items():
+            if who is Speaker.EXAMINER and turn < _TURNS - examiner_turns:
+                continue
             samples, said, next_word[who] = _take(
                 *reader, next_word[who], random.uniform(*limits_s)
             )

@@ -55,7 +55,8 @@ _PROTOCOLS = {
     Task.LETTER_L: _letter_protocol("L"),
     Task.VOWEL: Protocol(
         "Sustained vowel",
-        "Take a breath, and say \u201caah\u201d at a comfortable pitch, steadily, until I say stop.",
+        "Take a breath, and say \u201caah\u201d at a comfortable pitch, steadily, "
+        "until I say stop.",
         8,
     ),
 }

@@ -10,9 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed import baseline
+from benchmarks.speed.large_clinic import large_clinic
 from core.audio.decode import decode
 from core.audio.encode import encode
 from core.audio.sound import Sound
+from core.clinic.clinic import Clinic
 from core.speech.models import whisper_folder
 
 RATE = 48_000
@@ -39,6 +41,12 @@ class Bench:
     data: Path
     work: Path
     _baseline_s: dict[Path, float] = field(default_factory=dict)
+
+    def clinic(self, patients):
+        folder = self.work / f"clinic-{patients}"
+        return (
+            Clinic.open(folder, is_demo=True) if folder.exists() else large_clinic(folder, patients)
+        )
 
     def clips(self, reader):
         return sorted((self.data / "read-speech" / reader).glob("*.flac"))

@@ -1,10 +1,13 @@
-"""A clinic of any size, made by copying the demo's rows."""
+"""A clinic of any size, made by copying the demo's rows. Run with its folder to serve it."""
 
+import sys
 from collections import defaultdict
 from datetime import date, timedelta
+from pathlib import Path
 
 from sqlalchemy import insert, select
 
+from core.clinic.clinic import Clinic
 from core.clinic.columns import new_id
 from core.clinic.demo import open_demo
 from core.clinic.schema import Patient, Recording, Result, StoredScore, Visit
@@ -15,10 +18,7 @@ _OWNERS = {Recording: "visit_id", Result: "recording_id", StoredScore: "result_i
 
 
 def large_clinic(folder, patients, visits_each=10, long_history=200):
-    """Every visit has a picture description; those of the first patient have all five tasks.
-
-    Returns the clinic and that patient's id.
-    """
+    """Every visit has a picture description; those of the first patient have all five tasks."""
     clinic = open_demo(folder)
     with clinic.reading() as session:
         rows = {
@@ -49,7 +49,7 @@ def large_clinic(folder, patients, visits_each=10, long_history=200):
                 session.execute(insert(kind.__table__), new[kind])
     with clinic.writing() as session:
         refresh_standing(session, ids[0])
-    return clinic, ids[0]
+    return clinic
 
 
 def _copy_recordings(owned, new, visit_id, copy_id, all_tasks):
@@ -61,3 +61,9 @@ def _copy_recordings(owned, new, visit_id, copy_id, all_tasks):
                 new[Result].append(copy := result | {"id": new_id(), "recording_id": take["id"]})
                 scores = owned[StoredScore][result["id"]]
                 new[StoredScore] += [score | {"result_id": copy["id"]} for score in scores]
+
+
+if __name__ == "__main__":
+    from dashboard.server.launch import Launch, serve
+
+    serve(Launch(Clinic.open(Path(sys.argv[1]), is_demo=True)), 0, open_browser=False)

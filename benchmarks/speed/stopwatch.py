@@ -4,12 +4,14 @@ _WAIT = """([pattern, target]) => new Promise((resolve, reject) => {
   const start = performance.now();
   const wanted = new RegExp(pattern);
   const hosts = () => [...document.querySelectorAll('[data-testid*="BidiComponent"]')];
-  const text = () => [document.querySelector('[data-testid="stMain"]'), ...hosts().map((host) => host.shadowRoot?.querySelector(".root"))]
+  const roots = () => hosts().map((host) => host.shadowRoot?.querySelector(".root"));
+  const text = () => [document.querySelector('[data-testid="stMain"]'), ...roots()]
     .map((part) => part?.textContent ?? "").join(" ");
   const idle = () => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
   const look = () => {
-    if (idle() && wanted.test(text())) requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
+    if (idle() && wanted.test(text()))
+      requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
     else if (performance.now() - start > 180000) reject(new Error(`Never shown: ${pattern}`));
     else setTimeout(look, performance.now() - start > 1000 ? 60 : 20);
   };

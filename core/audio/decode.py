@@ -51,7 +51,7 @@ def probe(path: Path) -> AudioFormat:
             for packet in container.demux(stream):
                 length_s += float((packet.duration or 0) * packet.time_base)
                 _check_length(length_s)
-        return AudioFormat(stream.rate, stream.channels, length_s)
+        return AudioFormat(stream.cctx.rate, stream.cctx.channels, length_s)
 
 
 def decode(path: Path, rate: int | None = None) -> Sound:
@@ -95,7 +95,7 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
         if not container.streams.audio:
             raise InputError("The file has no sound track. Choose the recording of the patient.")
         stream = container.streams.audio[0]
-        if stream.codec_context is None or not stream.rate or not stream.channels:
+        if stream.cctx is None or not stream.cctx.rate or not stream.cctx.channels:
             raise InputError(_NOT_AUDIO)
         try:
             yield container, stream
@@ -106,7 +106,7 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
 def _blocks(container: InputContainer, stream: AudioStream) -> Iterator[Samples]:
     # Packed, because PyAV can't address the planes of eight or more channels.
     to_float = av.AudioResampler(format="flt", frame_size=_BLOCK_SAMPLES)
-    rate, length = stream.rate, 0
+    rate, length = stream.cctx.rate, 0
     for frame in _frames(container, stream):
         try:
             converted = to_float.resample(frame)

@@ -13,6 +13,7 @@ BAND_EDGES_HZ = (100, 400, 800, 1500, 2500, 4000, 7600)
 _CONTEXT_FRAMES = 75
 """The model is least sure at a window's edges, so this much of each is left to its neighbour."""
 _SPECTRUM = 400
+SPECTRUM_STEP_HZ = SPEECH_RATE / _SPECTRUM
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class SpeechDetector:
 
 
 def spectra(samples: Samples) -> Samples:
-    """The power spectrum of the 25 ms around each frame, in steps of 40 Hz."""
+    """The power spectrum of the 25 ms around each frame."""
     padded = np.pad(samples, (_SPECTRUM - FRAME) // 2, mode="reflect")
     windows = np.lib.stride_tricks.sliding_window_view(padded, _SPECTRUM)[::FRAME]
     power: Samples = np.abs(np.fft.rfft(windows * np.hanning(_SPECTRUM).astype(np.float32))) ** 2
@@ -64,5 +65,5 @@ def spectra(samples: Samples) -> Samples:
 
 
 def band_power(samples: Samples) -> Samples:
-    edges = [round(hz * _SPECTRUM / SPEECH_RATE) for hz in BAND_EDGES_HZ]
+    edges = [round(hz / SPECTRUM_STEP_HZ) for hz in BAND_EDGES_HZ]
     return np.add.reduceat(spectra(samples), edges, axis=1)[:, :-1]

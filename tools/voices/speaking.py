@@ -27,10 +27,7 @@ def say(text: str, voice: Voice, rng: np.random.Generator) -> Samples:
     run(f"random_initializeWithSeedUnsafelyButPredictably({rng.integers(2**31)})")
     plain = parselmouth.Sound(_piper_says(voice.model, text).astype(float), RATE)
     pitch_hz = voice.pitch_hz * rng.uniform(0.96, 1.04)
-    shift = (voice.formant_ratio, pitch_hz, voice.pitch_range, 1 / voice.tempo)
-    # Praat refuses to shift a clip in which it finds no pitch.
-    voiced = plain.to_pitch(0.8 / 70, 70, 450).count_voiced_frames()
-    samples = (call(plain, "Change gender", 70, 450, *shift) if voiced else plain).values[0]
+    samples = _shifted(plain, voice, pitch_hz).values[0]
     if rng.random() < voice.whistle:
         samples = samples + _whistle(samples, rng)
     return _roughened(samples, voice, rng)
@@ -50,6 +47,17 @@ def vowel(duration_s: float, voice: Voice, rng: np.random.Generator) -> Samples:
     times_s = np.arange(count) / RATE
     swell = np.minimum(1, np.minimum(times_s / 0.08, (duration_s - times_s) / 0.2))
     return _roughened(samples * swell * (1 + 0.04 * _wander(count, 3, rng)), voice, rng)
+
+
+def _shifted(plain: parselmouth.Sound, voice: Voice, pitch_hz: float) -> parselmouth.Sound:
+    pitch = plain.to_pitch(None, 70, 450)
+    voiced_hz = pitch.selected_array["frequency"][pitch.selected_array["frequency"] > 0]
+    if not len(voiced_hz):
+        return plain
+    # A wider range would take the lowest pitch below zero, which Praat refuses.
+    widest = 0.7 / max(0.01, 1 - voiced_hz.min() / np.median(voiced_hz))
+    shift = (voice.formant_ratio, pitch_hz, min(voice.pitch_range, widest), 1 / voice.tempo)
+    return call([plain, pitch], "Change gender", *shift)
 
 
 def _roughened(samples: np.ndarray, voice: Voice, rng: np.random.Generator) -> Samples:
