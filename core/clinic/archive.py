@@ -99,8 +99,15 @@ def seal_of(stream: IO[bytes]) -> bytes:
 
 
 def value_reader(column: Column[Any]) -> Callable[[Any], Any]:
-    parse = _FROM_TEXT.get(column.type.python_type)
-    return lambda value: value if parse is None or value is None else parse(value)
+    kind = column.type.python_type
+    parse = _FROM_TEXT.get(kind)
+
+    def read(value: Any) -> Any:
+        if value is not None and type(value) is not (str if parse else kind):
+            raise TypeError("SQLite would store it all the same")
+        return parse(value) if parse and value is not None else value
+
+    return read
 
 
 def _as_text(value: bytes | date) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from sqlalchemy import Connection, Table, exc
+from sqlalchemy import Connection, Table, exc, select
 
 from core.clinic.archive import FORMAT, MANIFEST, Manifest, seal_of, stored_tables, value_reader
 from core.clinic.database import postgresql_engine, sqlite_engine, storage_errors
@@ -24,6 +24,7 @@ from core.clinic.folder import (
     only_server,
 )
 from core.clinic.revisions import changing_schema, known_revisions, stored_revision, upgrade
+from core.clinic.schema import Base
 from core.errors import InputError
 
 _STAGING = "restoring"
@@ -32,7 +33,7 @@ _BATCH_BYTES = 1 << 20
 _LONGEST_ROW_BYTES = 1 << 29
 _DAMAGE = (
     *(BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
-    *(LookupError, TypeError, ValueError, exc.IntegrityError, exc.DataError),
+    *(LookupError, TypeError, ValueError, OverflowError, exc.IntegrityError, exc.DataError),
 )
 
 
@@ -175,6 +176,15 @@ def _load(zipped: ZipFile, manifest: Manifest, connection: Connection) -> None:
                     _file_name(row["audio_name"] or row["id"])
             connection.execute(table.insert(), rows)
     upgrade(connection)
+    if not manifest.is_demo:  # The demo's is our own, and must open quickly.
+        _read_back(connection)
+
+
+def _read_back(connection: Connection) -> None:
+    """Meet now any value that a page would later fail on."""
+    for table in Base.metadata.sorted_tables:
+        for _row in connection.execute(select(table).execution_options(yield_per=100)):
+            pass
 
 
 def _batches(zipped: ZipFile, table: Table) -> Iterator[list[dict[str, Any]]]:

@@ -13,7 +13,7 @@ from dashboard.views.text import count_text, errors_shown
 
 _BACKUPS = "Backups and exports kept elsewhere are not reached."
 _ERASED = "The patient was erased."
-_TRACES = "The patient was erased. The last traces on disk go once the backup or export has ended."
+_TRACES = "The patient was erased. The last traces go as soon as the database is free."
 
 
 def audio_erasure(patient_id: str, visit_id: str | None = None) -> None:

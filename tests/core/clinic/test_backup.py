@@ -1,13 +1,20 @@
 import json
 import os
 import random
+import tempfile
 import threading
 import tracemalloc
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from sqlalchemy import select, update
+from sqlalchemy.orm import undefer
 
 from core.clinic import archive
 from core.clinic.audio_erasure import erase_audio
@@ -16,7 +23,7 @@ from core.clinic.clinic import Clinic
 from core.clinic.erasure import erase_patient
 from core.clinic.history import get_history
 from core.clinic.restore import restore_backup
-from core.clinic.schema import Capture, StoredModel
+from core.clinic.schema import Base, Capture, StoredModel, Visit
 from core.clinic.takes import add_piece, begin_take, finish_take
 from core.clinic.visits import VisitDetails, start_visit
 from core.errors import InputError, StorageError
@@ -182,6 +189,58 @@ def test_wrong_contents_are_refused_whole(backup, tmp_path, database_url, new_po
         assert {path.name for path in tmp_path.iterdir()} == {"clinic", "backup.zip"}
         backup.write_bytes(whole)
     assert restore_backup(backup, tmp_path / "copy", url).patients == 1
+
+
+JSON_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=9),
+    lambda values: st.lists(values, max_size=3) | st.dictionaries(st.text(max_size=3), values),
+    max_leaves=4,
+)
+
+
+def test_a_backup_with_any_value_changed_is_refused_or_opens(backup):
+    whole = backup.read_bytes()
+
+    @settings(max_examples=30, phases=[Phase.generate])
+    @given(st.data())
+    def check(data):
+        def change(members):
+            names = [n for n in sorted(members) if n.endswith("l") and members[n].count(b"\n") > 1]
+            name = data.draw(st.sampled_from([archive.MANIFEST, *names]))
+            lines = [members[name]] if name == archive.MANIFEST else members[name].splitlines()
+            rows = [*map(json.loads, lines)]
+            row = data.draw(st.sampled_from(rows[::-1]))
+            place = data.draw(st.sampled_from([*row] if isinstance(row, dict) else range(len(row))))
+            row[place] = data.draw(JSON_VALUES)
+            members[name] = "".join(f"{json.dumps(row)}\n" for row in rows)
+
+        backup.write_bytes(whole)
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                clinic = restored(rewritten(backup, change), Path(folder, "copy"))
+            except InputError:
+                assert not any(Path(folder).iterdir())
+            else:
+                with closing(clinic), clinic.reading() as session:
+                    for mapper in Base.registry.mappers:
+                        session.scalars(select(mapper.class_).options(undefer("*"))).all()
+
+    check()
+
+
+def test_any_text_and_bytes_come_back_as_they_were(clinic, patient):
+    @settings(max_examples=8)
+    @given(st.text(), st.binary())
+    def check(text, content):
+        with clinic.writing() as session:
+            session.execute(update(Visit).values(notes=text))
+            session.merge(StoredModel(id="m", bundle=content))
+        with tempfile.TemporaryDirectory() as folder:
+            write_backup(clinic, file := Path(folder, "backup.zip"))
+            with closing(restored(file, Path(folder, "copy"))) as copy:
+                assert rows_of(copy) == rows_of(clinic)
+
+    check()
 
 
 def test_lost_audio_is_counted_and_the_rest_is_saved(clinic, patient, tmp_path):
