@@ -139,7 +139,7 @@ def _new_file(file: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{file} already exists, and is never overwritten. Choose another name.")
     handle, partial = tempfile.mkstemp(".partial", f"{file.name}.", file.parent)
     try:
-        with open(handle, "w+b") as stream:
+        with os.fdopen(handle, "w+b") as stream:
             yield stream
             stream.flush()
             os.fsync(handle)
