@@ -46,7 +46,7 @@ def read_adress(files: Sequence[CorpusFile], name: str) -> Cohort | None:
             entries.append(_entry(found, facts.get(person, [])))
         except InputError as error:
             left_out.append(LeftOut(found[0].place, found[0].path.stem, str(error)))
-    cohort = Cohort(name, tuple(entries), tuple(left_out))
+    cohort = Cohort(name, tuple(entries), tuple(left_out), age_matched=True)
     if any(not entry.label for entry in entries):
         return cohort.noting(
             "The test set's labels come as a separate file, with the columns ID and Label (or Dx). "

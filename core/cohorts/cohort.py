@@ -78,6 +78,8 @@ class Cohort:
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
     """What else the user should know about how the cohort was read."""
+    age_matched: bool = False
+    """Its makers balanced the groups for age."""
 
     @property
     def participants(self) -> int:

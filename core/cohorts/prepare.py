@@ -83,6 +83,7 @@ def to_dataset(cohort: Cohort) -> "Dataset":
             transcript_source=source,
             name=cohort.name,
             analysis_version=version,
+            age_matched=cohort.age_matched,
         )
 
 

@@ -34,6 +34,8 @@ class Dataset:
     name: str = "cohort"
     synthetic: bool = False
     analysis_version: str | None = None
+    age_matched: bool = False
+    """The groups were chosen to be alike in age, so a model can't have learnt it."""
 
     def __post_init__(self) -> None:
         for column in ("participant", "label"):

@@ -27,6 +27,7 @@ class Judge:
         noise = [votes["silence"]] if "silence" in votes else []
         self._confounds = np.column_stack([dataset.numbers(self._personal), *noise])
         self._checked = self._personal + ["background noise"] * len(noise)
+        self._age_matched = dataset.age_matched
         aged = np.isfinite(dataset.numbers(["age"])[:, 0])
         self._knows_ages = all(
             aged[rows].mean() >= _LEAST_WITH_AGE for rows in (plan.whole.train, plan.reported_rows)
@@ -37,7 +38,7 @@ class Judge:
         beats_chance = own.auc_ci[0] > 0.5 and own.auc > max(self._chance_auc, shuffled.auc)
         gain, gain_ci = self._gain(votes) if self._checked else (None, None)
         adds = None if gain_ci is None else gain_ci[0] > 0
-        if adds and not self._knows_ages:
+        if adds and not (self._knows_ages or self._age_matched):
             adds = None
         sentence = self._sentence(own, shuffled, beats_chance, adds)
         return Verdict(sentence, beats_chance, self._chance_auc, adds, gain, gain_ci)
@@ -92,6 +93,9 @@ class Judge:
         checked = [c for c in self._checked if c != "age" or self._knows_ages]
         if unchecked := [c for c in ("age", "sex", "background noise") if c not in checked]:
             clauses.append(f"{_listed(unchecked)} could not be checked in this cohort")
+            clauses[-1] += ", whose makers matched its groups for age" * (
+                self._age_matched and "age" in unchecked
+            )
         return "; ".join(clauses) + "."
 
 

@@ -1,18 +1,27 @@
 from dataclasses import replace
 from datetime import date
+from importlib.util import find_spec
 
 import pytest
 
 from core.clinic import models
 from core.clinic.history import get_history
+from core.clinic.queue import next_job
 from core.clinic.scores import earlier_scores, explain_result, rescore_some, rescoring_progress
 from core.clinic.training import discard_training, request_training
 from core.clinic.training_request import TrainingRequest
 from core.clinic.training_set import get_training_set
+from core.clinic.vocabulary import Stage
 from core.errors import ForbiddenError, InputError
 from core.learning.bundle import load_bundle, with_id, zip_bundle
+from core.learning.dataset import Dataset
+from core.learning.methods import Method, Protocol
+from core.learning.train import train
 from core.speech.transcript import TranscriptSource
+from core.tasks import Task
 from tests.support.clinics import analysed, new_patient
+from tests.support.cohorts import cohort_table
+from tests.support.needs import require
 from tests.support.trainees import age_model, voice_model
 
 
@@ -90,6 +99,20 @@ def test_the_demo_takes_synthetic_models_only_and_loses_its_own_in_a_real_clinic
     assert models.get_active_model(demo)
     models.deactivate_if_refused(clinic)
     assert models.get_active_model(clinic) is None
+
+
+def test_a_model_of_compare_features_has_its_task_measured_again(clinic):
+    require(find_spec("opensmile"), "the compare extra is not installed")
+    patient = new_patient(clinic)
+    analysed(clinic, patient, task=Task.VOWEL)
+    picture = analysed(clinic, patient)
+    signal = {"acoustic": 4, "disfluency": 4}
+    table = cohort_table(40, signal=signal, inputs=list(signal))
+    dataset = Dataset(table.rename(columns=lambda name: name.replace("acoustic_", "compare_")))
+    models.install(clinic, train(dataset, Method.ENSEMBLE_SOFT, Protocol(folds=2)))
+    job = next_job(clinic, Stage.VOICE)
+    assert (job.recording_id, job.setup.compare, job.in_backlog) == (picture.id, True, True)
+    assert next_job(clinic, Stage.VOICE, [picture.id]) is None
 
 
 def test_an_export_imports_as_the_same_model_once(clinic):

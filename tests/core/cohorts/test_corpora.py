@@ -71,6 +71,7 @@ def test_adresso_joins_its_tables_and_skips_the_progression_task(tmp_path):
         ("adrso024", "dementia", None, None, 20, "train"),
     ]
     assert all(e.sources.segmentation.stem == e.participant for e in cohort.entries)
+    assert cohort.age_matched
 
 
 def test_a_file_in_the_wrong_groups_folder_is_not_guessed_at(tmp_path):

@@ -226,3 +226,10 @@ def test_leaving_out_the_ages_does_not_get_a_model_of_age_activated(with_age):
     assert card.result.verdict.beats_chance
     assert "age and background noise could not be checked" in card.verdict
     assert "Give everybody's age" in card.refusal
+
+
+def test_a_corpus_that_was_matched_for_age_needs_no_ages():
+    table = cohort_table(80, signal={"voice": 3}).drop(columns=["age", "sex"])
+    card = train(Dataset(table, age_matched=True), Method.CPCA_LR, THREE).card
+    assert card.refusal is None
+    assert "matched its groups for age" in card.verdict
