@@ -25,8 +25,8 @@ def audio_erasure(patient_id: str, visit_id: str | None = None) -> None:
             st.write("No audio is kept.")
             return
         st.write(
-            f"The audio of {count_text(kept, 'recording')} is erased for good, and can't be heard "
-            f"or analysed again. Measures, transcripts and reports stay. {_BACKUPS}"
+            f"The audio of {count_text(kept, 'recording')} will be erased for good. It can't be "
+            f"heard or analysed again. Measures, transcripts and reports stay. {_BACKUPS}"
         )
         sure = st.checkbox("I want to erase the audio", key=f"erase-audio-{patient_id}-{visit_id}")
         if st.button("Erase the audio", disabled=not sure) and sure:
@@ -38,8 +38,8 @@ def patient_erasure(patient: Patient) -> None:
     clinic = running.clinic()
     with st.expander("Erase this patient"):
         st.write(
-            "Their details, visits, audio, transcripts, results and signed reports are erased for "
-            f"good. The audit log keeps what was done, but no longer to whom. {_BACKUPS} "
+            "Their details, visits, audio, transcripts, results and signed reports will be erased "
+            f"for good. The audit log keeps what was done, but no longer to whom. {_BACKUPS} "
             "A model that has learnt from them stays as it is."
         )
         if not clinic.is_administrator:
