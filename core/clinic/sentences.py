@@ -33,9 +33,10 @@ def norms_sentence(findings: VisitFindings) -> str:
     return "No score is below the range expected for age and education." if normed else ""
 
 
-def change_sentence(history: History) -> str:
-    """About the measures taken at the history's last visit."""
-    visits = [findings for findings in history.visits if not findings.is_empty]
+def change_sentence(history: History, visit_id: str | None = None) -> str:
+    """About the measures taken at that visit, or at the last."""
+    so_far = history.up_to(visit_id) if visit_id else history
+    visits = [findings for findings in so_far.visits if not findings.is_empty]
     if len(visits) < 2:
         return ""
     by_verdict: dict[Change, list[str]] = {change: [] for change in Change}
@@ -53,10 +54,11 @@ def change_sentence(history: History) -> str:
     return "Change can't be judged yet." if by_verdict[Change.NOT_JUDGED] else ""
 
 
-def findings_sentence(history: History) -> str:
-    """What the history's last visit found, against norms and against the earlier visits."""
-    findings = history.visits[-1]
-    sentences = [] if findings.is_empty else [norms_sentence(findings), change_sentence(history)]
+def findings_sentence(history: History, findings: VisitFindings) -> str:
+    """What a visit found, against norms and against the visits before it."""
+    if findings.is_empty:
+        return ""
+    sentences = [norms_sentence(findings), change_sentence(history, findings.visit.id)]
     return " ".join(filter(None, sentences))
 
 

@@ -65,10 +65,10 @@ def write_private(path: Path, data: bytes) -> None:
 
 
 def _csv_cell(value: Value) -> str:
-    if isinstance(value, str):
-        return guarded(cleaned(value))
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0") if math.isfinite(value) else ""
+    if isinstance(value, str):
+        return guarded(cleaned(value))
     return "" if value is None else str(value)
 
 

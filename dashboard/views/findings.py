@@ -11,7 +11,7 @@ from dashboard.views.text import answer
 
 
 def visit_findings(history: History, findings: VisitFindings) -> None:
-    if found := findings_sentence(history.up_to(findings.visit.id)):
+    if found := findings_sentence(history.up_to(findings.visit.id), findings):
         answer(found)
     score_answer(history, findings)
     if unreviewed := [t.protocol.name for t, r in findings.visit.chosen.items() if r.awaits_review]:

@@ -103,7 +103,7 @@ def _visit(
         linked = {"result": results} if is_final and each is signed[-1] else {}
         yield filled(report | status | _signature(each) | linked)
     if results and not is_final:
-        found = findings_sentence(history.up_to(visit.id))
+        found = findings_sentence(history, findings)
         yield report | {
             "id": resource_id(visit.id, "unsigned report"),
             "status": "preliminary",

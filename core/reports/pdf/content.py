@@ -96,7 +96,7 @@ def content_of(history: History, visit_id: str, pictures: Mapping[str, str]) -> 
         born=day_text(patient.born) if patient.born else _NOT_GIVEN,
         day=day_text(visit.day),
         facts=_facts(findings),
-        summary=findings_sentence(history),
+        summary=findings_sentence(history, findings),
         cautions=_cautions(findings),
         norms=[_norm_row(norm) for norm in findings.norms.values()],
         norms_source=f"{SOURCE} {LIMITS}",

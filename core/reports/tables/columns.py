@@ -62,6 +62,7 @@ _MODEL = (
 )
 
 
+@cache
 def column_name(subject: str, part: str) -> str:
     return f"{subject}_{part}".replace("-", "_")
 
