@@ -53,7 +53,7 @@ _ANSWERS = {
 _CONSENTS = ("consent_to_record", "consent_to_keep_audio", "consent_to_train")
 _ADULT_AGE = 18
 _EXPONENT = re.compile(r"(\d)[.,]?(\d*)e\+(\d\d)", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([., ])\d{3}(\1\d{3})*")
 _LOST_LETTERS = re.compile("\ufffd|\\?|[\u00c2\u00c3][\u0080-\u00bf]")
 
 _Value = TypeVar("_Value")
