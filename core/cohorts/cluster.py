@@ -59,7 +59,7 @@ def measure_on_cluster(jobs: Mapping[str, Job], scheduler: str, progress: Progre
 
 def _connect(scheduler: str) -> Any:
     from distributed import Client
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
     try:
         # The client hangs on an address that it can't parse.

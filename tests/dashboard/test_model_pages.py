@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 from core.clinic.clinic import Clinic
 from core.clinic.models import get_active_model, install
@@ -7,8 +10,11 @@ from core.clinic.scores import rescore_some
 from core.learning.bundle import load_bundle, zip_bundle
 from core.learning.methods import Method, Protocol
 from core.learning.train import train
+from dashboard import running
+from dashboard.views import training_form
 from tests.support.clinics import analysed, new_patient
 from tests.support.cohorts import cohort
+from tests.support.needs import ROOT
 from tests.support.server import PATIENCE_MS, browser_page, follow, press, serve, settle
 from tests.support.trainees import age_model, diagnosed_patients, voice_model
 
@@ -130,3 +136,26 @@ def test_an_ensemble_shows_each_members_vote(room):
     *steps, score = added_to_the_score(page)
     assert len(steps) == 3
     assert sum(steps) == pytest.approx(score)
+
+
+def models_page(clinic, monkeypatch):
+    monkeypatch.setattr(running, "clinic", lambda: clinic)
+    app = AppTest.from_file(ROOT / "dashboard/app_pages/models.py", default_timeout=120).run()
+    assert not app.exception
+    return app
+
+
+def test_a_clinician_is_offered_no_training(clinic, monkeypatch):
+    app = models_page(replace(clinic, is_administrator=False), monkeypatch)
+    assert not app.tabs
+    assert "An administrator" in app.caption[0].value
+
+
+def test_a_large_clinic_counts_its_patients_only_when_asked(clinic, monkeypatch):
+    monkeypatch.setattr(training_form, "_COUNTED_UNASKED", -1)
+    app = models_page(clinic, monkeypatch)
+    count, start = app.button
+    assert not start.disabled
+    count.click().run()
+    assert app.button[1].disabled
+    assert "at least 5 patients in each group" in app.markdown[0].value
