@@ -35,7 +35,8 @@ class Sound:
 
     @cached_property
     def mono(self) -> Samples:
-        return self.channels[0] if len(self.channels) == 1 else self.channels.mean(axis=0)
+        mixed: Samples = self.channels[0] if len(self.channels) == 1 else self.channels.mean(axis=0)
+        return mixed
 
     def indices(self, span: Span) -> slice:
         return slice(max(0, round(span.start_s * self.rate)), round(span.end_s * self.rate))

@@ -118,7 +118,8 @@ def _loud_cepstra(sound: Samples) -> Matrix:
     power = spectra(sound)
     power = power[power.sum(axis=1) >= np.percentile(power.sum(axis=1), 35)]
     mels = np.log1p(SPECTRUM_STEP_HZ * np.arange(power.shape[1]) / 700)
-    edges, width = np.linspace(*np.log1p([60 / 700, 7600 / 700]), _MEL_BANDS + 2, retstep=True)
+    lowest, highest = np.log1p([60 / 700, 7600 / 700])
+    edges, width = np.linspace(lowest, highest, _MEL_BANDS + 2, retstep=True)
     bands = (1 - np.abs(mels[:, None] - edges[1:-1]) / width).clip(min=0)
     phases = np.outer(np.arange(_MEL_BANDS) + 0.5, np.arange(1, _CEPSTRA + 1)) / _MEL_BANDS
     cepstra: Matrix = np.log(power @ bands + 1e-8) @ np.cos(np.pi * phases)

@@ -78,7 +78,7 @@ def picture_choice(chosen: str | None) -> str | None:
 
 
 def task_choice(chosen: Task, key: str, labelled: bool = True) -> Task:
-    return st.selectbox(
+    task: Task = st.selectbox(
         "Task",
         [*Task],
         [*Task].index(chosen),
@@ -86,6 +86,7 @@ def task_choice(chosen: Task, key: str, labelled: bool = True) -> Task:
         key=key,
         label_visibility="visible" if labelled else "collapsed",
     )
+    return task
 
 
 def _describe(
