@@ -20,7 +20,7 @@ if not patient.consent_to_record:
 
 running.jobs().warm_up()
 clinician = clinic.actor if clinic.signed_in else get_preferences(clinic).clinician
-record, upload = st.tabs(["Record now", "Upload recordings"])
+record, upload = st.tabs(["Record now", "Upload recordings"], key=f"way-{patient.id}")
 with record:
     for visit in unfinished_visits(clinic, patient.id):
         with st.container(horizontal=True, vertical_alignment="center", border=True):

@@ -123,6 +123,8 @@ def test_older_recordings_are_filed_by_their_dates_and_a_bad_one_stops_no_other(
     clinic, server, page, _ = room
     patient = new_patient(clinic)
     page.goto(f"{server.origin}/new-visit?patient={patient.id}")
+    expect(page.get_by_role("button", name="Start the visit")).to_be_visible()
+    settle(page)
     page.get_by_role("tab", name="Upload recordings").click()
     good = ["2021-03-04 vowel.wav", "27.03.2020 vowel.wav", "05-06-2018 vowel.wav"]
     upload(page, {name: some_audio() for name in good} | {"2019-01-01.docx": b"PK"})
