@@ -27,14 +27,14 @@ WORDS = TypeAdapter(list[Word])
 HELD_OUT_WOMAN = "en_US-kristin-medium"
 HELD_OUT_ANSWERS = {
     Task.ANIMALS: (
-        "kitten, gerbil, budgie, canary, terrier, spaniel, ferret, tortoise",
-        "pony, lamb, bull, rooster, llama, alpaca, mule, ox",
-        "buffalo, antelope, gazelle, hyena, panther, jaguar, wildebeest, meerkat, warthog",
-        "orangutan, lemur, sloth, armadillo, anteater, wombat, platypus",
-        "raccoon, skunk, otter, weasel, chipmunk, porcupine, reindeer, coyote, grizzly bear, rat",
-        "walrus, tuna, trout, crab, shrimp, jellyfish, starfish, oyster, killer whale",
-        "hawk, falcon, vulture, peacock, pelican, seagull, woodpecker, blackbird, crow",
-        "alligator, cobra, python, iguana, toad, beetle, mosquito, wasp, caterpillar, snail",
+        "puppy, collie, beagle, greyhound, dalmatian, bulldog, cockatoo, chinchilla",
+        "calf, piglet, stallion, hen, yak, bison, elk",
+        "cougar, bobcat, puma, jackal, mongoose, impala, aardvark, black bear",
+        "gibbon, wallaby, possum, dingo, groundhog, mole, bat, mink, wolverine",
+        "sardine, mackerel, haddock, herring, squid, stingray, seahorse, swordfish, manatee",
+        "magpie, starling, heron, stork, pheasant, puffin, hummingbird, toucan, emu, dove",
+        "rattlesnake, viper, chameleon, gecko, salamander, newt, tadpole",
+        "cricket, moth, scorpion, centipede, dragonfly, cockroach, worm, hornet, ladybird",
     ),
     Task.LETTER_F: (
         "finish, filter, fist, fit, fiction, fierce, firm",
@@ -112,8 +112,8 @@ def run(seeds, options, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lists", type=int, default=28)
-    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--lists", type=int, default=32)
+    parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--tuning", action="store_true", help="the voices and words to tune on")
     parser.add_argument("--clear", action="store_true", help="no hoarseness, in a quiet room")
     parser.add_argument("--keep", type=Path, help="a folder in which to reuse audio and words")

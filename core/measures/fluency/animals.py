@@ -24,6 +24,7 @@ _SAME_SOUNDS = (
     *(("ph", "f"), ("wh", "w"), ("ck|qu|q|c(?![eiyh])", "k"), ("c(?!h)|z", "s"), ("x", "ks")),
     *((r"(?<=[aeiou])h$|(?<=..)e$", ""), ("ee|ea|ie|y", "i"), ("oo|ou", "u"), (r"(.)\1", r"\1")),
 )
+_SLIP_LETTERS = 6
 _COMMON_ZIPF = 3.5
 """A word this frequent is not an animal that the list has overlooked."""
 
@@ -118,6 +119,10 @@ class Animals:
         if not near and not common:
             close = get_close_matches(_sound(form), self._by_sound, n=1, cutoff=0.8)
             near = self._by_sound[close[0]] if close else None
+            # No English word, and one sound from an animal: which animal is less sure than that
+            # it was one, and leaving these out counted low.
+            if near and len(form) >= _SLIP_LETTERS and not zipf_frequency(form, "en"):
+                return Reading(near, Verdict.CORRECT, in_sentence, f"Taken for {near}.")
         if near:
             return Reading(form, Verdict.UNKNOWN, in_sentence, f"Was it {near}?", sounds_like=near)
         if common and lemmas(form):

@@ -56,7 +56,7 @@ def marks(words, task=Task.ANIMALS, decisions=None, **options):
         ("table, unicorn, dragon fly, komodo dragon", "!table, !unicorn, dragonfly, komodo dragon"),
         ("zorilla, zorilla, you, line", "?zorilla, =zorilla, ?you, ?line"),
         ("I once saw a kouprey", "?kouprey"),
-        ("laprador, panster", "?laprador, ?panster"),
+        ("laprador, helican, zorblat, pander", "labrador, pelican, ?zorblat, ?pander"),
         ("ele- elephant", "elephant"),
     ],
 )
