@@ -29,7 +29,7 @@ def percentile_text(percentile: float) -> str:
 def norms_sentence(findings: VisitFindings) -> str:
     normed = [score for score in findings.norms.values() if isinstance(score, NormedScore)]
     if below := [score.test.label for score in normed if score.below]:
-        return f"Below the range expected for age and education: {_listed(below)}."
+        return f"Below the range expected for age and education: {listed(below)}."
     return "No score is below the range expected for age and education." if normed else ""
 
 
@@ -43,7 +43,7 @@ def change_sentence(history: History, visit_id: str | None = None) -> str:
     for primary, point in history.changes[visits[-1].visit.id].items():
         by_verdict[point.verdict].append(primary.label)
     changed = [
-        f"{change}: {_listed(by_verdict[change])}."
+        f"{change}: {listed(by_verdict[change])}."
         for change in (Change.DECLINE, Change.IMPROVEMENT)
         if by_verdict[change]
     ]
@@ -78,6 +78,6 @@ def trend_note(trend: Trend) -> str:
     return " ".join(notes)
 
 
-def _listed(labels: Sequence[str]) -> str:
+def listed(labels: Sequence[str]) -> str:
     names = [label[0].lower() + label[1:] if label[1:3].islower() else label for label in labels]
     return ", ".join(names)

@@ -3,8 +3,11 @@
 from sqlalchemy.orm import Session
 
 from core.clinic.history import VisitFindings, read_history
+from core.clinic.sentences import listed
 from core.norms.change import Change
 from core.norms.expected import NormedScore
+
+_MOST_NAMED = 2
 
 
 def refresh_standing(session: Session, patient_id: str) -> None:
@@ -34,7 +37,10 @@ def summary(findings: VisitFindings) -> str:
         parts.append(f"{label} ({findings.score.score:.2f}{demo})")
     normed = [score for score in findings.norms.values() if isinstance(score, NormedScore)]
     if below := [score.test.label for score in normed if score.below]:
-        parts.append(f"Below the expected range: {', '.join(below)}")
+        named = (
+            listed(below) if len(below) <= _MOST_NAMED else f"{len(below)} of {len(normed)} scores"
+        )
+        parts.append(f"Below the expected range: {named}")
     elif normed:
         parts.append("No score below the expected range")
     if parts:
