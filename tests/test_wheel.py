@@ -53,7 +53,7 @@ def test_the_demo_runs_from_the_wheel_with_its_theme_and_report(installed):
         register = page.get_by_role("button", name="Register a patient")
         expect(register).to_have_css("background-color", "rgb(15, 107, 122)")
         press(page, "Ada Example")
-        page.get_by_role("table", name="Visits").get_by_role("button").first.click()
+        page.get_by_role("region", name="Visits").get_by_role("button").first.click()
         expect(page.get_by_role("button", name="Play", exact=True)).to_be_enabled()
         follow(page, "Report")
         expect(page.locator('[data-testid="stImage"] img').first).to_be_visible()

@@ -5,7 +5,7 @@ from datetime import date
 
 from core.clinic.history import History, VisitFindings
 from core.norms.change import Change, Trend
-from core.norms.expected import NormedScore
+from core.norms.expected import NormedScore, NormedTest
 from core.norms.primary import Primary
 
 NOT_A_DEVICE = "Cogvox is research software, not a medical device. It does not give a diagnosis."
@@ -26,10 +26,17 @@ def percentile_text(percentile: float) -> str:
     return "Over 99" if percentile > 99 else f"{percentile:.0f}"
 
 
+def below_expected(normed: Sequence[NormedScore]) -> str:
+    """The tests by name. The two letters together stand for each alone."""
+    below = [score.test for score in normed if score.below]
+    covered = (NormedTest.LETTER_F, NormedTest.LETTER_L) if NormedTest.LETTERS in below else ()
+    return _listed([test.label for test in below if test not in covered])
+
+
 def norms_sentence(findings: VisitFindings) -> str:
     normed = [score for score in findings.norms.values() if isinstance(score, NormedScore)]
-    if below := [score.test.label for score in normed if score.below]:
-        return f"Below the range expected for age and education: {listed(below)}."
+    if below := below_expected(normed):
+        return f"Below the range expected for age and education: {below}."
     return "No score is below the range expected for age and education." if normed else ""
 
 
@@ -43,7 +50,7 @@ def change_sentence(history: History, visit_id: str | None = None) -> str:
     for primary, point in history.changes[visits[-1].visit.id].items():
         by_verdict[point.verdict].append(primary.label)
     changed = [
-        f"{change}: {listed(by_verdict[change])}."
+        f"{change}: {_listed(by_verdict[change])}."
         for change in (Change.DECLINE, Change.IMPROVEMENT)
         if by_verdict[change]
     ]
@@ -78,6 +85,6 @@ def trend_note(trend: Trend) -> str:
     return " ".join(notes)
 
 
-def listed(labels: Sequence[str]) -> str:
+def _listed(labels: Sequence[str]) -> str:
     names = [label[0].lower() + label[1:] if label[1:3].islower() else label for label in labels]
     return ", ".join(names)

@@ -3,11 +3,9 @@
 from sqlalchemy.orm import Session
 
 from core.clinic.history import VisitFindings, read_history
-from core.clinic.sentences import listed
+from core.clinic.sentences import below_expected
 from core.norms.change import Change
 from core.norms.expected import NormedScore
-
-_MOST_NAMED = 2
 
 
 def refresh_standing(session: Session, patient_id: str) -> None:
@@ -36,11 +34,8 @@ def summary(findings: VisitFindings) -> str:
         demo = ", demo model" if findings.card.synthetic else ""
         parts.append(f"{label} ({findings.score.score:.2f}{demo})")
     normed = [score for score in findings.norms.values() if isinstance(score, NormedScore)]
-    if below := [score.test.label for score in normed if score.below]:
-        named = (
-            listed(below) if len(below) <= _MOST_NAMED else f"{len(below)} of {len(normed)} scores"
-        )
-        parts.append(f"Below the expected range: {named}")
+    if below := below_expected(normed):
+        parts.append(f"Below the expected range: {below}")
     elif normed:
         parts.append("No score below the expected range")
     if parts:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any
 
 INDETERMINATE_FROM, INDETERMINATE_TO = 0.3, 0.7
 MMSE_COVERAGE = 0.9
@@ -39,17 +39,6 @@ class Score:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        interval = stored["mmse_interval"]
-        return cls(
-            stored["score"],
-            Band(stored["band"]),
-            stored["mmse"],
-            (interval[0], interval[1]) if interval else None,
-            stored["voice_only"],
-        )
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,9 @@ def row(findings: VisitFindings) -> Row:
     cells = [
         Cell(day_text(visit.day).replace(" ", "\u00a0"), visit.clinician),
         Cell(summary(findings), "All five tasks" if len(takes) == len(Task) else tasks),
-        Cell(", ".join(f"{name} {total}" for name, total in totals.items() if total is not None)),
+        Cell(
+            ", ".join(f"{name}\u00a0{total}" for name, total in totals.items() if total is not None)
+        ),
         Cell(" · ".join(state for state, holds in states.items() if holds)),
     ]
     return Row(cells, visit.id)

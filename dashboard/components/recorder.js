@@ -53,7 +53,6 @@ class Recorder {
   update(data) {
     this.data = data;
     this.instruction.textContent = data.instruction;
-    this.picture.hidden = !data.pictureShown;
     this.fullScreen.hidden = !data.pictureShown || !document.fullscreenEnabled;
     if (data.pictureShown) this.picture.src = `/api/pictures/${data.picture}`;
     if (data.saved !== this.saved) this.loadPlayback(data.saved);
@@ -80,6 +79,8 @@ class Recorder {
     this.hold.hidden = this.state !== "recording";
     this.devices.hidden = !(idle || this.state === "testing") || !this.devices.length;
     this.playback.hidden = !idle || !this.playback.hasAttribute("src");
+    // Once it is described, the picture makes way for the next step's button.
+    this.picture.hidden = !this.data.pictureShown || Boolean(idle && this.saved);
     this.timer.hidden = !this.data.task;
     this.timer.textContent = `${clock(this.state === "recording" ? this.elapsed : 0)} / ${clock(this.data.limit_s)}`;
   }

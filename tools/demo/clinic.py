@@ -9,6 +9,7 @@ import av
 import numpy as np
 from joblib import Memory
 
+from core.analysis.assemble import fluency_sheet
 from core.analysis.result import ANALYSIS_VERSION
 from core.analysis.steps import voice_step, words_step
 from core.audio.decode import resample
@@ -17,7 +18,7 @@ from core.clinic.clinic import Clinic, find
 from core.clinic.erasure import doom_audio
 from core.clinic.patients import PatientDetails, register
 from core.clinic.queue import hand_in, next_job
-from core.clinic.recordings import mark_reviewed
+from core.clinic.recordings import decide_words, mark_reviewed, open_recording
 from core.clinic.schema import Capture, Recording
 from core.clinic.uploads import Upload, add_upload
 from core.clinic.visits import VisitDetails, get_visit, update_visit
@@ -114,6 +115,12 @@ def _as_if_recorded_here(clinic: Clinic, take_id: str, day: date, moment: Moment
 
 def _conclude(clinic: Clinic, take_id: str, moment: Moment, keep_audio: bool) -> None:
     if moment.reviewed:
+        opened = open_recording(clinic, take_id)
+        take = opened.recording
+        # Every synthesised answer is a real word, so an unknown one was misheard.
+        sheet = fluency_sheet(opened.analysis.hearing, take.task, take.review)
+        if sheet and sheet.undecided:
+            decide_words(clinic, take_id, {entry.key: True for entry in sheet.undecided})
         mark_reviewed(clinic.acting_as(CLINICIAN), take_id, revision=1)
     with clinic.writing() as session:
         take = find(session, Recording, take_id)

@@ -14,7 +14,7 @@ from tools.voices.takes import describe_picture
 from tools.voices.voice import Voice, random_voice
 
 PEOPLE = 48
-SEEN_TWICE = 8
+SEEN_TWICE = 12
 
 
 def aged(voice: Voice, severity: float) -> Voice:

@@ -1,7 +1,6 @@
 """A picture's content units, and the text in which a clinic writes them."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.errors import InputError
@@ -54,10 +53,6 @@ def parse_units(text: str) -> tuple[ContentUnit, ...]:
     if len(units) > MOST_UNITS:
         raise InputError(f"The list has {len(units)} units. Shorten it to {MOST_UNITS} or fewer.")
     return tuple(units.values())
-
-
-def format_units(units: Iterable[ContentUnit]) -> str:
-    return "\n".join(f"{unit.name}: {', '.join(unit.phrases)}" for unit in units)
 
 
 def _unit(line: str, number: int) -> ContentUnit:

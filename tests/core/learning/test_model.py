@@ -201,11 +201,10 @@ def test_the_card_describes_the_groups_and_the_retest_spread(trained, dataset):
         (0.71, "resembles the parkinson group of the training cohort"),
     ],
 )
-def test_a_score_in_words_and_as_json(value, words):
+def test_a_score_in_words(value, words):
     score = Score(value, Band.of(value), 24.0, (20.0, 28.0))
     assert words in sentence(score, "parkinson")
     assert "synthetic" in sentence(score, "parkinson", synthetic=True)
-    assert Score.from_json(score.to_json()) == score
     assert sentence(Unscored("Too short."), "parkinson") == "Not scored. Too short."
 
 

@@ -5,7 +5,7 @@ import pytest
 from core.errors import InputError
 from core.measures.pictures.builtin import PICTURES
 from core.measures.pictures.content import content_measures, find_units
-from core.measures.pictures.units import ContentUnit, format_units, parse_units
+from core.measures.pictures.units import ContentUnit, parse_units
 from core.speech.transcript import Speaker
 from tests.support.spoken import spoken
 
@@ -94,11 +94,6 @@ def test_a_list_as_people_type_or_paste_it():
 def test_a_faulty_list_names_its_fault(text, message):
     with pytest.raises(InputError, match=message):
         parse_units(text)
-
-
-@pytest.mark.parametrize("picture", PICTURES.values(), ids=PICTURES)
-def test_a_list_reads_back_as_it_was_written(picture):
-    assert parse_units(format_units(picture.units)) == picture.units
 
 
 def test_the_park_gives_no_answer_away_in_writing():
