@@ -11,8 +11,8 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
-from core.clinic.team_extra import require_team_extra
 from core.errors import InputError, StorageError
+from core.extras import require_extra
 
 WRITES = "cogvox_writes"
 """An execution option: the transaction begins by waiting for its turn to write."""
@@ -55,7 +55,7 @@ def postgresql_engine(address: str) -> Engine:
             "COGVOX_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE. "
             "Correct it, or leave it unset to use SQLite."
         )
-    require_team_extra("psycopg", "PostgreSQL")
+    require_extra("team", "psycopg", "PostgreSQL")
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 10, "client_encoding": "utf8"},

@@ -3,20 +3,17 @@
 Only paths and measures cross the network, never audio or words.
 """
 
-import sys
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import Any
 
 from core.cohorts.cache import Cache
 from core.cohorts.job import Arrivals, Job, Outcome, measuring, run, use_threads
 from core.errors import CogvoxError, InputError
+from core.extras import require_extra
 from core.learning.methods import Progress
-
-REQUIREMENT = "distributed>=2026.11"
 
 _CONNECT_S = 10
 _RESUME = "What was measured is kept, so run the command again to resume."
@@ -27,11 +24,7 @@ _one_at_a_time = threading.Lock()
 
 
 def require_cluster() -> None:
-    if find_spec("distributed") is None:
-        raise InputError(
-            "--scheduler needs Cogvox's cluster extra. Install it with:\n"
-            f'    "{sys.executable}" -m pip install "{REQUIREMENT}"'
-        )
+    require_extra("cluster", "distributed", "--scheduler")
 
 
 def measure_on_cluster(jobs: Mapping[str, Job], scheduler: str, progress: Progress) -> Arrivals:

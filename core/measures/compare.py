@@ -4,16 +4,14 @@ They come from openSMILE, whose licence allows research only, so it is an option
 """
 
 import re
-import sys
 from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from core.audio.sound import Sound, Span
-from core.errors import InputError
+from core.extras import require_extra
 from core.measures.input_names import COMPARE_PREFIX
 
 _MIN_SPEECH_S = 1.0
@@ -21,11 +19,7 @@ _PEAK = 0.9
 
 
 def require_compare() -> None:
-    if find_spec("opensmile") is None:
-        raise InputError(
-            "ComParE features need openSMILE, which is licensed for research only and is not "
-            f'installed. To install it, run: "{sys.executable}" -m pip install "opensmile>=2.6"'
-        )
+    require_extra("compare", "opensmile", "ComParE, whose openSMILE is for research only,")
 
 
 def compare_inputs(sound: Sound, speech: Sequence[Span]) -> dict[str, float]:

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import HttpUrl, ValidationError
 
-from core.clinic.team_extra import require_team_extra
 from core.errors import InputError
+from core.extras import require_extra
 from core.settings import Settings
 
 _NEEDED = ("public_url", "oidc_issuer", "oidc_client_id", "oidc_client_secret", "administrators")
@@ -74,7 +74,7 @@ def read_team(settings: Settings, host: str) -> Team | None:
         raise InputError("COGVOX_OIDC_ISSUER must be the HTTPS address of your sign-in provider.")
     if not _listed(settings.administrators):
         raise InputError("COGVOX_ADMINISTRATORS names nobody. List at least one person.")
-    require_team_extra("authlib", "Sign-in")
+    require_extra("team", "authlib", "Sign-in")
     return Team(
         str(public).rstrip("/"),
         settings.oidc_issuer.strip().rstrip("/"),

@@ -11,7 +11,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
 
-from core.clinic import opening, team_extra
+from core import extras
+from core.clinic import opening
 from core.clinic.clinic import Clinic
 from core.clinic.database import postgresql_engine, sqlite_engine
 from core.clinic.erasure import erase_patient
@@ -152,7 +153,7 @@ def test_a_wrong_address_is_explained_without_its_password(tmp_path, address):
 
 
 def test_the_install_hint_names_the_packages_of_the_team_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(team_extra, "find_spec", lambda _name: None)
+    monkeypatch.setattr(extras, "find_spec", lambda _name: None)
     with pytest.raises(CogvoxError, match=r'-m pip install "authlib\S+" "psycopg\[binary\]\S+"$'):
         Clinic.open(tmp_path, "postgresql:///clinic")
 

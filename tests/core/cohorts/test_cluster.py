@@ -148,7 +148,7 @@ def test_what_was_measured_outlives_the_scheduler(cohort, scheduler, workers, mo
 
 
 def test_the_install_hint_names_the_extras_packages_and_not_cogvox(monkeypatch):
-    monkeypatch.setattr(cluster, "find_spec", lambda _name: None)
+    monkeypatch.setattr("core.extras.find_spec", lambda _name: None)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     [package] = project["optional-dependencies"]["cluster"]
     with pytest.raises(InputError) as refusal:

@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cli.app import app
-from core.clinic import team_extra
+from core import extras
 from core.errors import CogvoxError, InputError
 from core.settings import Settings
 from dashboard.server.team import Member, read_team
@@ -66,7 +66,7 @@ def test_people_are_listed_by_verified_email_or_by_subject():
 
 
 def test_without_the_extra_sign_in_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(team_extra, "find_spec", lambda _name: None)
+    monkeypatch.setattr(extras, "find_spec", lambda _name: None)
     assert read_team(Settings(), "localhost") is None
     with pytest.raises(CogvoxError, match='pip install "authlib'):
         team()
