@@ -22,8 +22,8 @@ from core.speech.turns import examiner_turns_of, snapped, with_speakers
 from core.speech.whisper import load_whisper
 from core.tasks import Task
 
-_BATCH = 4
-"""Chunks decoded together. Each takes 110 MB meanwhile."""
+_BATCH = 6
+"""Chunks given to the recogniser together, which keeps all its threads busy."""
 _PIECE = 5 * SPEECH_RATE
 _OVERRUN_S = 2.0
 """How far a transcript's times may pass the end of its audio."""

@@ -3,6 +3,8 @@
 A prompt lists no answer that a task would count, since its words can turn up in the transcript.
 """
 
+from dataclasses import dataclass
+
 from core.tasks import Task
 
 _NARRATIVE = (
@@ -14,9 +16,18 @@ _LETTERS = (
     "Some English words that start with the same letter. Um, let me think, uh, oh dear, what else."
 )
 
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    beam: int
+
+
+# A lone word has no context to correct it, so lists get a beam. Running speech is decoded
+# greedily: a beam took half as long again, and skipped a sentence where the speaker changed.
 PROMPTS = {
-    Task.PICTURE: _NARRATIVE,
-    Task.ANIMALS: "Naming animals, one at a time. Um, let me think, uh, what else.",
-    Task.LETTER_F: f"{_LETTERS} Fifty, five.",
-    Task.LETTER_L: f"{_LETTERS} Let's see.",
+    Task.PICTURE: Prompt(_NARRATIVE, 1),
+    Task.ANIMALS: Prompt("Naming animals, one at a time. Um, let me think, uh, what else.", 5),
+    Task.LETTER_F: Prompt(f"{_LETTERS} Fifty, five.", 5),
+    Task.LETTER_L: Prompt(f"{_LETTERS} Let's see.", 5),
 }

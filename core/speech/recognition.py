@@ -1,6 +1,7 @@
 """From a chunk of speech to verbatim words, timed in the recording."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from core.audio.silences import seconds
 from core.audio.sound import Span
 from core.audio.spans import Flags, runs
 from core.speech.chunks import Chunk
+from core.speech.prompts import Prompt
 from core.speech.repair import dropped, fitted, without_invented
 from core.speech.transcript import Word
 from core.speech.whisper import Encoding, Token, Whisper
@@ -32,19 +34,26 @@ class Recognised:
 
 
 class Recogniser:
-    def __init__(self, whisper: Whisper, prompt: str) -> None:
+    def __init__(self, whisper: Whisper, prompt: Prompt) -> None:
         self._whisper, self._prompt = whisper, prompt
         self._english_heard = False
 
     def recognise(self, chunks: Sequence[Chunk]) -> list[Recognised]:
         chunks = [chunk for chunk in chunks if chunk.sounding().sum() >= _MIN_SOUND_FRAMES]
-        encodings = [self._whisper.encode(chunk.samples.ravel()) for chunk in chunks]
-        written = self._whisper.words(encodings, self._prompt) if chunks else []
-        return list(map(self._checked, chunks, encodings, written))
+        # The chunks are checked in order, so the result doesn't depend on which is ready first.
+        with ThreadPoolExecutor() as threads:
+            return list(map(self._checked, chunks, threads.map(self._first_try, chunks)))
 
-    def _checked(self, chunk: Chunk, encoding: Encoding, written: list[Token]) -> Recognised:
-        sounding = chunk.sounding()
-        tokens = _as_heard(written, sounding)
+    def _first_try(self, chunk: Chunk) -> tuple[Encoding, list[Token]]:
+        encoding = self._whisper.encode(chunk.samples.ravel())
+        return encoding, self._decode(encoding, chunk.sounding())
+
+    def _decode(self, encoding: Encoding, sounding: Flags) -> list[Token]:
+        tokens = self._whisper.words(encoding, self._prompt)
+        return fitted(without_invented(tokens, sounding), sounding)
+
+    def _checked(self, chunk: Chunk, first_try: tuple[Encoding, list[Token]]) -> Recognised:
+        (encoding, tokens), sounding = first_try, chunk.sounding()
         foreign = self._is_foreign(encoding, tokens, sounding)
         if not foreign:
             tokens = self._repaired(chunk, tokens, sounding)
@@ -78,10 +87,9 @@ class Recogniser:
             start, end = _widened(chunk, *max(gaps, key=lambda gap: gap[1] - gap[0]))
             tried[start:end] = True
             encoding = self._whisper.encode(chunk.samples[start:end].ravel())
-            (written,) = self._whisper.words([encoding], self._prompt)
             again = [
                 replace(token, start=token.start + start, end=token.end + start)
-                for token in _as_heard(written, sounding[start:end])
+                for token in self._decode(encoding, sounding[start:end])
             ]
             before = [token for token in tokens if token.start + token.end < 2 * start]
             after = [token for token in tokens if token.start + token.end >= 2 * end]
@@ -89,10 +97,6 @@ class Recogniser:
             if len(mended) > len(tokens) and _confidence(again) >= _TRUSTED:
                 tokens = mended
         return tokens
-
-
-def _as_heard(written: list[Token], sounding: Flags) -> list[Token]:
-    return fitted(without_invented(written, sounding), sounding)
 
 
 def _widened(chunk: Chunk, start: int, end: int) -> tuple[int, int]:

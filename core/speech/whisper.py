@@ -1,6 +1,5 @@
 """One pass of Whisper over a chunk. Language, words and their times share one encoding."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,13 +13,14 @@ from faster_whisper.transcribe import get_suppressed_tokens
 from core.audio.segmenter import FRAME
 from core.audio.sound import Samples
 from core.speech.heap import keep_freed_memory
+from core.speech.prompts import Prompt
 from core.speech.text import WRITTEN_WORD, word_and_punctuation
 
 _NUMERALS = frozenset("0123456789%$")
 _WINDOW_FRAMES = 3000
 """Always padded to this: shorter windows raised word error from 6.0% to between 6.6 and 7.9%."""
-_BEAM = 5
-"""A step's time goes to reading the weights, so five hypotheses cost a sixth more than one."""
+_LANES = 2
+"""Chunks worked on at once. Decoding gains little from more threads; a lane costs 300 MB."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,10 @@ class Encoding:
 
 class Whisper:
     def __init__(self, folder: Path, threads: int) -> None:
-        loaded = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
+        lanes = min(threads, _LANES)
+        loaded = WhisperModel(
+            str(folder), "cpu", compute_type="int8", cpu_threads=threads // lanes, num_workers=lanes
+        )
         self._model, self._features = loaded.model, loaded.feature_extractor
         self._tokenizer = Tokenizer(
             loaded.hf_tokenizer, self._model.is_multilingual, "transcribe", "en"
@@ -57,29 +60,28 @@ class Whisper:
 
     def encode(self, samples: Samples) -> Encoding:
         padded = np.pad(samples, (0, _WINDOW_FRAMES * FRAME - len(samples)))
-        features = self._features(padded)[None, :, :_WINDOW_FRAMES]
-        return Encoding(self._model.encode(_storage(features)), len(samples) // FRAME)
+        features = np.ascontiguousarray(
+            self._features(padded)[None, :, :_WINDOW_FRAMES], np.float32
+        )
+        states = self._model.encode(ctranslate2.StorageView.from_array(features))
+        return Encoding(states, len(samples) // FRAME)
 
     def languages(self, encoding: Encoding) -> dict[str, float]:
         if not self._model.is_multilingual:
             return {"en": 1.0}
         return {tag[2:-2]: p for tag, p in self._model.detect_language(encoding.states)[0]}
 
-    def words(self, encodings: Sequence[Encoding], prompt: str) -> list[list[Token]]:
-        """Decoded side by side, which is cheaper and gives each the words it would get alone."""
+    def words(self, encoding: Encoding, prompt: Prompt) -> list[Token]:
         tokenizer = self._tokenizer
-        start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}"), *tokenizer.sot_sequence]
-        results = self._model.generate(
-            _storage(np.concatenate([np.asarray(encoding.states) for encoding in encodings])),
-            [[*start, tokenizer.no_timestamps]] * len(encodings),
-            beam_size=_BEAM,
+        start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt.text}"), *tokenizer.sot_sequence]
+        (result,) = self._model.generate(
+            encoding.states,
+            [[*start, tokenizer.no_timestamps]],
+            beam_size=prompt.beam,
             suppress_tokens=self._suppressed,
         )
-        texts = ([t for t in result.sequences_ids[0] if t < tokenizer.eot] for result in results)
-        return [
-            self._timed(encoding, text) if text else []
-            for encoding, text in zip(encodings, texts, strict=True)
-        ]
+        text = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+        return self._timed(encoding, text) if text else []
 
     def _timed(self, encoding: Encoding, text: list[int]) -> list[Token]:
         (aligned,) = self._model.align(
@@ -103,10 +105,6 @@ class Whisper:
             start, end = int(starts[first]), int(starts[last])
             words.append(Token(*word_and_punctuation(match), start, end, confidence))
         return words
-
-
-def _storage(values: Samples) -> ctranslate2.StorageView:
-    return ctranslate2.StorageView.from_array(np.ascontiguousarray(values, np.float32))
 
 
 @lru_cache(maxsize=1)
