@@ -91,7 +91,6 @@ def main():
     sets = {
         "spontaneous": spontaneous(options.data),
         "read": [joined(*reader) for reader in read_speech(options.data).items()],
-        "no speech": without_speech(),
     }
     for load in (cogvox, defaults):
         if options.only in (None, load.__name__):
@@ -99,6 +98,8 @@ def main():
             recognise = load()
             for label, clips in sets.items():
                 report(label, clips, recognise)
+            if load is cogvox:  # At its defaults, Whisper retries noise for many minutes.
+                report("no speech", without_speech(), recognise)
 
 
 if __name__ == "__main__":

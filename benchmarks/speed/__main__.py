@@ -23,8 +23,9 @@ PARTS = {
 parser = argparse.ArgumentParser(description="Time Cogvox, on a computer that does nothing else.")
 parser.add_argument("parts", nargs="*", help=f"Of {', '.join(PARTS)}. By default, all.")
 parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+parser.add_argument("--work", type=Path, help="Keep the large clinic here between runs: 5 GB.")
 chosen = parser.parse_args()
 with tempfile.TemporaryDirectory() as work:
-    bench = Bench(chosen.data, Path(work))
+    bench = Bench(chosen.data, chosen.work or Path(work))
     for name in chosen.parts or PARTS:
         PARTS[name](bench)

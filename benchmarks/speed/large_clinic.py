@@ -34,7 +34,7 @@ def large_clinic(folder, patients, visits_each=10, long_history=200):
     for start in range(0, patients, 200):
         new = defaultdict(list)
         for number, patient_id in list(enumerate(ids))[start : start + 200]:
-            name, key = f"Copied Patient {number}", f"c{number}"
+            name, key = f"Copied Patient {number:05}", f"c{number}"
             names = {"name": name, "record_number": key, "record_key": key}
             patient = rows[Patient][number % len(rows[Patient])] | names
             new[Patient].append(patient | {"id": patient_id, "search_text": name.lower()})

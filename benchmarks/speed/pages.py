@@ -1,5 +1,6 @@
 """Every page, from the click until it is drawn: in a small and a large clinic, idle and busy."""
 
+import shutil
 from collections import defaultdict
 from datetime import date
 from statistics import median
@@ -10,9 +11,9 @@ from core.clinic.uploads import Upload, add_upload
 from core.tasks import Task
 from tests.support.server import Server, browser_page
 
-USUAL, LONG = "Copied Patient 11", "Copied Patient 0"
+USUAL, LONG = "Copied Patient 00011", "Copied Patient 00000"
 """With 10 visits, and with 200."""
-_ROUNDS = 4
+_ROUNDS = 3
 
 
 def pages(bench):
@@ -28,6 +29,8 @@ def pages(bench):
             if patients == 100:
                 _queue_analyses(bench, clinic)
                 columns["100, analysing"] = _walk(page, _ROUNDS)
+        if patients == 100:
+            shutil.rmtree(clinic.folder)  # Its queue would slow whatever is timed next.
     print(f"{'Median seconds':<28}", *(f"{name:>16}" for name in columns))
     for name in columns["100 patients"]:
         print(f"{name:<28}", *(f"{column[name]:16.2f}" for column in columns.values()))
@@ -35,10 +38,10 @@ def pages(bench):
 
 def _queue_analyses(bench, clinic):
     """Enough to keep both workers busy throughout."""
-    (patient, *_), _ = search(clinic, "Copied Patient 99")
-    for seconds in range(300, 312):
+    (patient, *_), _ = search(clinic, "Copied Patient 00099")
+    for seconds in range(200, 206):
         audio = bench.joined("queued", bench.clips("1998"), seconds).read_bytes()
-        add_upload(clinic, patient.id, Upload(audio, date(2020, 1, seconds - 299), Task.PICTURE))
+        add_upload(clinic, patient.id, Upload(audio, date(2020, 1, seconds - 199), Task.PICTURE))
 
 
 def _walk(page, rounds):

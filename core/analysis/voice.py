@@ -24,10 +24,9 @@ _PITCH_POINTS = 3000
 
 
 def measure_voice(source: Source, setup: Setup) -> VoiceResult:
-    sound = at_speech_rate(source)
+    original, sound = _for_praat_and_speech(source)
     refuse_if_empty(sound)
     turns = _examiner_turns(sound, setup)
-    original = _for_praat(source, sound)
     patient = original.without(turns) if turns else original
     measured, track = voice_measures(patient, _for_clarity(patient, setup.task))
     quality = assess(original, track.voiced_s, setup.task)
@@ -52,14 +51,14 @@ def _examiner_turns(sound: Sound, setup: Setup) -> tuple[Span, ...]:
     return suggest_examiner_turns(sound)
 
 
-def _for_praat(source: Source, sound: Sound) -> Sound:
+def _for_praat_and_speech(source: Source) -> tuple[Sound, Sound]:
     """Resampling can move jitter by 7%, so only a very long recording is measured resampled."""
     own = describe(source)
-    if sound.duration_s * own.rate * own.channel_count > _MOST_SAMPLES:
-        return Sound(sound.mono[np.newaxis], sound.rate)
-    if (own.rate, own.channel_count) == (sound.rate, len(sound.channels)):
-        return sound
-    return at_own_rate(source)
+    if own.length_s * own.rate * own.channel_count > _MOST_SAMPLES:
+        sound = at_speech_rate(source)
+        return Sound(sound.mono[np.newaxis], sound.rate), sound
+    original = at_own_rate(source)
+    return original, at_speech_rate(original)
 
 
 def _for_clarity(patient: Sound, task: Task) -> Sound:

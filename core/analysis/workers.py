@@ -120,7 +120,7 @@ class _Worker:
 def _work(pipe: Connection, lifeline: Connection, warm_up: WarmUp) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)  # Pages, and a browser that is recording, come first.
+        os.nice(12)  # Pages, and a browser that is recording, come first.
     threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
     if warm_up:
         with suppress(Exception):  # The first job meets the same fault, and reports it.

@@ -12,6 +12,7 @@ from dashboard.views.progress import follow_analysis
 from dashboard.views.text import answer, count_text, day_text
 from dashboard.views.trends import any_measure, primary_trends, two_visits
 
+LATEST_SHOWN = 20
 TABS = {"Trends": primary_trends, "Any measure": any_measure, "Compare two visits": two_visits}
 
 
@@ -52,7 +53,10 @@ if history.trained_on:
 visits = [findings.visit for findings in history.visits]
 follow_analysis(patient.id, visits, rescoring=patient.standing_is_stale)
 
-rows = [row(findings) for findings in reversed(history.visits)]
+newest_first = history.visits[::-1]
+if len(newest_first) > LATEST_SHOWN and not st.toggle(f"List more than the latest {LATEST_SHOWN}"):
+    del newest_first[LATEST_SHOWN:]
+rows = [row(findings) for findings in newest_first]
 with st.container(height=330 if len(rows) > 5 else "content", border=False):
     if chosen := table("visits", "Visits", ["Visit", "Result", "Entered totals", "State"], rows):
         go(Page.RESULT, visit=chosen)

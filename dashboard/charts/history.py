@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from core.clinic.history import History
@@ -13,6 +14,8 @@ from core.norms.change import Change, Trend
 from core.reports.charts.style import CONDITION, NEUTRAL, PRIMARY, SERIES, figure, translucent
 
 _HEIGHT = 230
+_MOST_MARKERS = 40
+"""More would hide the line, and are slow to draw."""
 _FLAGS = {
     Change.DECLINE: {"symbol": "x", "color": CONDITION, "size": 13},
     Change.IMPROVEMENT: {"symbol": "star", "color": SERIES[4], "size": 14},
@@ -54,6 +57,7 @@ def cognition_chart(history: History) -> go.Figure | None:
                 "array": [high - value for high, value in zip(highs, values, strict=True)],
                 "arrayminus": [value - low for low, value in zip(lows, values, strict=True)],
                 "thickness": 1,
+                "visible": len(values) <= _MOST_MARKERS,
             },
         )
     visits = [findings.visit for findings in history.visits]
@@ -82,10 +86,11 @@ def _line(
     symbol: str = "circle",
 ) -> dict[str, Any]:
     return {
-        "x": days,
-        "y": values,
+        # Plotly checks and copies a list item by item, but an array at once.
+        "x": np.array([str(day) for day in days]),
+        "y": np.array(values, float),
         "name": name,
-        "mode": "lines+markers",
+        "mode": "lines+markers" if len(days) <= _MOST_MARKERS else "lines",
         "line": {"color": colour},
         "marker": {"symbol": symbol, "size": 8},
         "hovertemplate": "%{x|%e %b %Y}: %{y:.3~r}<extra></extra>",
@@ -93,13 +98,14 @@ def _line(
 
 
 def _noise_band(trend: Trend) -> dict[str, Any]:
-    """A box for each judged visit, from the visit before it."""
-    corners: list[tuple[date | None, float | None]] = []
-    for before, point in pairwise(trend.points):
-        if band := point.band:
-            start, end = before.observation.day, point.observation.day
-            if point is trend.latest:
-                end += timedelta(days=3650)
+    """A box for each run of visits that were judged by one band, from the visit before it."""
+    corners: list[tuple[str | None, float | None]] = []
+    for band, run in groupby(pairwise(trend.points), key=lambda pair: pair[1].band):
+        if band:
+            pairs = list(run)
+            first, last = pairs[0][0], pairs[-1][1]
+            beyond = timedelta(days=3650 * (last is trend.latest))
+            start, end = str(first.observation.day), str(last.observation.day + beyond)
             corners += [(start, band.low), (end, band.low), (end, band.high), (start, band.high)]
             corners += [(start, band.low), (None, None)]
     return {

@@ -1,6 +1,7 @@
 """Putting the app together, and running it."""
 
 import asyncio
+import gc
 import logging
 import secrets
 import socket
@@ -86,6 +87,9 @@ def app_parts(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]:
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         keep_messages_out_of_logs()
+        # A long history makes many objects, and at the usual threshold each page would stop for
+        # a full collection.
+        gc.set_threshold(50_000)
         logging.getLogger("streamlit.error_util").disabled = True  # `show_error` logs these.
         if team:
             config.set_option("server.trustedUserHeaders", {SESSION_HEADER: "session"})

@@ -80,6 +80,7 @@ def test_moving_a_misfiled_visit_and_deleting_it(room):
     right = new_patient(clinic, name="Rightful Owner")
     goto(f"visit-details?visit={filed['misfiled'].visit_id}")
     tick(page, "Move this visit to another patient")
+    settle(page)
     page.get_by_role("combobox", name="Move the visit to").click()
     page.get_by_role("option", name=right.name).click()
     settle(page)
@@ -109,7 +110,7 @@ def test_uploading_older_recordings_with_their_dates(room):
     expect(page.get_by_test_id("stDateInput")).to_have_count(3)
     press(page, "Save and analyse")
     expect(page.get_by_text("letter.pdf was not saved. This is not audio")).to_be_visible()
-    follow(page, "See the 2 saved files")
+    follow(page, "2 files saved")
     expect(page.get_by_text("2 visits since 4 Mar 2022")).to_be_visible()
     visits = [findings.visit for findings in get_history(clinic, patient.id).visits]
     assert [(visit.day, *visit.chosen) for visit in visits] == [

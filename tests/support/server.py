@@ -79,7 +79,7 @@ def browser_page(microphone: Path | None = None, **context_options):
         context.on("weberror", lambda failure: faults.append(str(failure.error)))
         yield context.new_page()
         browser.close()
-    assert not faults
+    assert not faults, faults
 
 
 def press(page, name):

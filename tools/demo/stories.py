@@ -50,7 +50,7 @@ STORIES = (
             Moment(36, 0.15, 21, (14, 13)),
             Moment(24, 0.12, 23, (15, 14)),
             Moment(12, 0.16, 20, (13, 15)),
-            Moment(0.5, 0.14, 22, (15, 13)),
+            Moment(0.5, 0.22, 22, (15, 13)),
         ),
         Diagnosis.NO_IMPAIRMENT,
     ),

@@ -92,6 +92,7 @@ def test_every_table_goes_with_its_patient_or_is_known_to_name_nobody():
         "model",
         "picture",
         "preference",
+        "training",
     }
 
 
