@@ -24,8 +24,9 @@ parser = argparse.ArgumentParser(description="Time Cogvox, on a computer that do
 parser.add_argument("parts", nargs="*", help=f"Of {', '.join(PARTS)}. By default, all.")
 parser.add_argument("--data", type=Path, default=Path("../shared/data"))
 parser.add_argument("--work", type=Path, help="Keep the large clinic here between runs: 5 GB.")
+parser.add_argument("--cohort-size", type=int, default=500, help="How many to extract.")
 chosen = parser.parse_args()
 with tempfile.TemporaryDirectory() as work:
-    bench = Bench(chosen.data, chosen.work or Path(work))
+    bench = Bench(chosen.data, chosen.work or Path(work), chosen.cohort_size)
     for name in chosen.parts or PARTS:
         PARTS[name](bench)

@@ -45,19 +45,19 @@ def command(bench):
 
 def length(bench):
     readers = [clip for reader in ("1688", "1998", "2033", "2414") for clip in bench.clips(reader)]
-    for seconds in (77, 770):
+    for seconds in (77, 770, 1800):
         path = bench.joined(f"{seconds}", readers, seconds)
         _report_process(f"cogvox analyze, {seconds} s", "analyze", path, "--json")
 
 
-def extract(bench, count=500, sampled=10):
+def extract(bench, sampled=6):
     """Short readings, each at its own level so that none is a cached copy of another."""
     clips = [
         sound
         for path in sorted((bench.data / "read-speech").glob("*/*.flac"))
         if (sound := decode(path, 48_000)).duration_s > 10
     ]
-    rows = ["participant,label,audio"]
+    rows, count = ["participant,label,audio"], bench.cohort_size
     for number in range(count):
         clip = clips[number % len(clips)]
         quieter = Sound(clip.channels[:, : 11 * clip.rate] * (1 - number / count / 2), clip.rate)

@@ -40,6 +40,7 @@ def report(name, seconds, against_s=None, against="baseline"):
 class Bench:
     data: Path
     work: Path
+    cohort_size: int = 500
     _baseline_s: dict[Path, float] = field(default_factory=dict)
 
     def clinic(self, patients):

@@ -46,6 +46,7 @@ def test_record_score_explain_and_find_in_the_history(shared, tmp_path):
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
         expect(page.get_by_text(sentence)).to_be_visible()
         follow(page, "History")
+        expect(page.get_by_text("5 visits since")).to_be_visible()
         page.reload()
         expect(page.get_by_text("5 visits since")).to_be_visible()
         expect(page.get_by_role("heading", name="Ben Sample")).to_be_visible()

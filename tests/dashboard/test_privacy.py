@@ -173,7 +173,8 @@ def test_markdown_html_and_formulas_stay_text_in_every_field(room):
 def test_that_check_sees_a_request_which_would_leave(room):
     room.goto("settings")
     with room.page.expect_event("requestfailed"):
-        room.page.evaluate("url => { new Image().src = url }", OUTSIDE.format(room.server.port))
+        other_origin = f"https://127.0.0.1:{room.server.port}/outside"
+        room.page.evaluate("url => { new Image().src = url }", other_origin)
     assert room.outside.pop().endswith("/outside")
 
 
