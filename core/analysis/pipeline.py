@@ -8,7 +8,7 @@ from core.analysis.assemble import assemble
 from core.analysis.result import Analysis, VoiceResult
 from core.analysis.setup import Setup
 from core.analysis.source import Source, at_speech_rate, describe
-from core.analysis.steps import voice_limit_s, voice_step, words_step
+from core.analysis.steps import SIDE_BY_SIDE_S, voice_limit_s, voice_step, words_step
 from core.analysis.workers import Workers
 from core.errors import InputError
 from core.speech.formats import TRANSCRIPT_SUFFIXES, read_transcript
@@ -44,7 +44,8 @@ def analyze(
         return assemble(setup, voice.result(), None)
     if transcript:
         return _with_transcript(source, setup, voice.result(), transcript)
-    if setup.examiner:
+    if setup.examiner or describe(source).length_s > SIDE_BY_SIDE_S:
+        # This waits for the voice.
         setup = replace(setup, examiner_turns=voice.result().examiner_turns)
     hearing = words_step(source, setup, progress)
     return assemble(setup, voice.result(), hearing)

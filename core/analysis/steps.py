@@ -10,6 +10,9 @@ from core.audio.encode import to_24_bits
 from core.speech.hearing import Hearing
 from core.speech.models import Progress, ensure_models, models_ready, no_progress, segmenter_file
 
+SIDE_BY_SIDE_S = 300
+"""A longer recording's steps take turns, as both at once would need over 1.5 GB."""
+
 
 def voice_step(source: Source, setup: Setup) -> VoiceResult:
     from core.analysis.voice import measure_voice

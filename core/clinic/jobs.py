@@ -135,10 +135,11 @@ class Jobs:
         if job:
             # Whatever is wrong with the audio is reported when its turn comes.
             with suppress(CogvoxError):
-                limit_s = steps.words_limit_s(probe(job.path).length_s)
-                arguments = (job.path, job.setup, job.stage is Stage.RECEIVING)
-                workers = self._workers[Stage.WORDS]
-                workers.submit(steps.ahead_step, *arguments, limit_s=limit_s).result()
+                length_s = probe(job.path).length_s
+                if length_s <= steps.SIDE_BY_SIDE_S:
+                    arguments = (job.path, job.setup, job.stage is Stage.RECEIVING)
+                    workers, limit_s = self._workers[Stage.WORDS], steps.words_limit_s(length_s)
+                    workers.submit(steps.ahead_step, *arguments, limit_s=limit_s).result()
         return job is not None
 
     def _fetch_models(self, job: Job) -> None:

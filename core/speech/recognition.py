@@ -21,7 +21,6 @@ _SECOND_TRIES = 2
 _REACH_FRAMES = 200
 _TRUSTED = 0.45
 """The mean confidence below which a second try is taken for a guess at a cough or a laugh."""
-_SURE = 0.7
 _MIN_LANGUAGE_FRAMES = 300
 
 
@@ -36,25 +35,16 @@ class Recognised:
 class Recogniser:
     def __init__(self, whisper: Whisper, prompt: Prompt) -> None:
         self._whisper, self._prompt = whisper, prompt
-        self._english_heard = False
 
     def recognise(self, chunks: Sequence[Chunk]) -> list[Recognised]:
         chunks = [chunk for chunk in chunks if chunk.sounding().sum() >= _MIN_SOUND_FRAMES]
-        # The chunks are checked in order, so the result doesn't depend on which is ready first.
         with ThreadPoolExecutor() as threads:
-            return list(map(self._checked, chunks, threads.map(self._first_try, chunks)))
+            return list(threads.map(self._recognised, chunks))
 
-    def _first_try(self, chunk: Chunk) -> tuple[Encoding, list[Token]]:
-        encoding = self._whisper.encode(chunk.samples.ravel())
-        return encoding, self._decode(encoding, chunk.sounding())
-
-    def _decode(self, encoding: Encoding, sounding: Flags) -> list[Token]:
-        tokens = self._whisper.words(encoding, self._prompt)
-        return fitted(without_invented(tokens, sounding), sounding)
-
-    def _checked(self, chunk: Chunk, first_try: tuple[Encoding, list[Token]]) -> Recognised:
-        (encoding, tokens), sounding = first_try, chunk.sounding()
-        foreign = self._is_foreign(encoding, tokens, sounding)
+    def _recognised(self, chunk: Chunk) -> Recognised:
+        sounding, encoding = chunk.sounding(), self._whisper.encode(chunk.samples.ravel())
+        tokens = self._decode(encoding, sounding)
+        foreign = self._is_foreign(encoding, sounding)
         if not foreign:
             tokens = self._repaired(chunk, tokens, sounding)
         return Recognised(
@@ -68,13 +58,15 @@ class Recogniser:
             foreign,
         )
 
-    def _is_foreign(self, encoding: Encoding, tokens: list[Token], sounding: Flags) -> bool:
+    def _decode(self, encoding: Encoding, sounding: Flags) -> list[Token]:
+        tokens = self._whisper.words(encoding, self._prompt)
+        return fitted(without_invented(tokens, sounding), sounding)
+
+    def _is_foreign(self, encoding: Encoding, sounding: Flags) -> bool:
         """Only on clear evidence: an accent or a list of words also lowers English's share."""
-        settled = self._english_heard and _confidence(tokens) >= _SURE
-        if settled or sounding.sum() < _MIN_LANGUAGE_FRAMES:
+        if sounding.sum() < _MIN_LANGUAGE_FRAMES:
             return False
         languages = self._whisper.languages(encoding)
-        self._english_heard = languages["en"] > 0.5
         return languages["en"] < 0.1 and max(languages.values()) > 0.5
 
     def _repaired(self, chunk: Chunk, tokens: list[Token], sounding: Flags) -> list[Token]:
