@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from functools import partial
 from math import ceil, floor
 
 from core.norms.noise import OWN_NEEDS_VISITS, Band, NoiseSource, known_band, own_band
@@ -87,10 +88,11 @@ def follow(
 
 def _band(primary: Primary, earlier: Sequence[float], retest_sd: float | None) -> Band | None:
     traits = primary.traits
+    known = partial(known_band, earlier, higher_is_worse=traits.higher_is_worse)
     if traits.published_sem:
-        band = known_band(earlier, traits.published_sem, NoiseSource.PUBLISHED)
+        band = known(traits.published_sem, NoiseSource.PUBLISHED)
     elif retest_sd:
-        band = known_band(earlier, max(retest_sd, traits.least_sd), NoiseSource.COHORT)
+        band = known(max(retest_sd, traits.least_sd), NoiseSource.COHORT)
     else:
         band = own_band(earlier, traits.least_sd, traits.highest)
     return band and replace(band, low=max(band.low, 0.0), high=min(band.high, traits.highest))

@@ -36,14 +36,18 @@ class Band:
         return self.low <= value <= self.high
 
 
-def known_band(earlier: Sequence[float], sem: float, source: NoiseSource) -> Band | None:
-    """`sem` is the standard deviation of one person's values when nothing changes."""
-    if not earlier:
-        return None
-    baseline = earlier[:BASELINE_VISITS]
-    critical = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / 2)
-    mean, margin = fmean(baseline), critical * sem * sqrt(1 + 1 / len(baseline))
-    return Band(mean, mean - margin, mean + margin, len(baseline), source)
+def known_band(
+    earlier: Sequence[float], sem: float, source: NoiseSource, *, higher_is_worse: bool
+) -> Band | None:
+    """`sem` is the standard deviation of one person's values when nothing changes.
+
+    More visits narrow the band, but join the baseline only if that hides no decline.
+    """
+    critical, bands = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / 2), []
+    for count in range(1, min(len(earlier), BASELINE_VISITS) + 1):
+        mean, margin = fmean(earlier[:count]), critical * sem * sqrt(1 + 1 / count)
+        bands.append(Band(mean, mean - margin, mean + margin, count, source))
+    return min(bands, key=lambda band: band.high if higher_is_worse else -band.low, default=None)
 
 
 def own_band(earlier: Sequence[float], least_sd: float = 0.0, highest: float = inf) -> Band | None:

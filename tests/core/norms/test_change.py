@@ -57,6 +57,13 @@ def test_a_decline_does_not_become_the_baseline():
     assert follow(Primary.ANIMALS, yearly(*range(24, 10, -2), 12)).verdict is Change.DECLINE
 
 
+@pytest.mark.parametrize("counts", [(20, 11, 7), (20, 11, 7, 5), (20, 15, 10), (20, 20, 20, 11)])
+def test_visits_in_between_hide_no_decline(counts):
+    assert follow(Primary.ANIMALS, yearly(*counts)).verdict is Change.DECLINE
+    pauses = yearly(*(40 - count for count in counts))
+    assert follow(Primary.PAUSE_SHARE, pauses, 3.6).verdict is Change.DECLINE
+
+
 def test_a_new_microphone_breaks_only_the_measures_that_it_affects():
     first, second, third = yearly(30, 60, 60)
     visits = [third, replace(second, microphone="Headset"), first]
