@@ -16,6 +16,7 @@ from core.clinic.vocabulary import Action, Diagnosis, Route, Sense, Sex, Stage
 from core.learning.score import Score, Unscored
 from core.measures.measured import Measured
 from core.measures.pictures.units import ContentUnit
+from core.norms.expected import is_english
 from core.speech.hearing import Hearing
 from core.speech.transcript import TranscriptSource
 from core.tasks import Task
@@ -89,7 +90,7 @@ class Patient(Base):
 
     @property
     def tested_in_english(self) -> bool:
-        return self.language.casefold() == "english"
+        return is_english(self.language)
 
 
 class Visit(Base):

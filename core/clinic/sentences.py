@@ -5,7 +5,7 @@ from datetime import date
 
 from core.clinic.history import History, VisitFindings
 from core.norms.change import Change, Trend
-from core.norms.expected import NormedScore, NormedTest
+from core.norms.expected import TEST_OF_TASK, NormedScore, NormedTest
 from core.norms.primary import Primary
 
 NOT_A_DEVICE = "Cogvox is research software, not a medical device. It does not give a diagnosis."
@@ -26,18 +26,19 @@ def percentile_text(percentile: float) -> str:
     return "Over 99" if percentile > 99 else f"{percentile:.0f}"
 
 
-def below_expected(normed: Sequence[NormedScore]) -> str:
-    """The tests by name. The two letters together stand for each alone."""
-    below = [score.test for score in normed if score.below]
-    covered = (NormedTest.LETTER_F, NormedTest.LETTER_L) if NormedTest.LETTERS in below else ()
-    return _listed([test.label for test in below if test not in covered])
-
-
-def norms_sentence(findings: VisitFindings) -> str:
-    normed = [score for score in findings.norms.values() if isinstance(score, NormedScore)]
-    if below := below_expected(normed):
-        return f"Below the range expected for age and education: {below}."
-    return "No score is below the range expected for age and education." if normed else ""
+def norms_sentence(
+    findings: VisitFindings, expected: str = "range expected for age and education"
+) -> str:
+    """A test that could not be compared may be the worst, so no reassurance goes without it."""
+    normed = {t: score for t, score in findings.norms.items() if isinstance(score, NormedScore)}
+    if not normed:
+        return ""
+    taken = [TEST_OF_TASK[task] for task in findings.visit.chosen if task in TEST_OF_TASK]
+    left_out = _tests([test for test in taken if test not in normed])
+    not_compared = f"Not compared with norms: {left_out}." * bool(left_out)
+    if below := _tests([test for test, score in normed.items() if score.below]):
+        return f"Below the {expected}: {below}. {not_compared}".strip()
+    return f"{not_compared} No {'other ' * bool(left_out)}score is below the {expected}.".strip()
 
 
 def change_sentence(history: History, visit_id: str | None = None) -> str:
@@ -49,6 +50,11 @@ def change_sentence(history: History, visit_id: str | None = None) -> str:
     by_verdict: dict[Change, list[str]] = {change: [] for change in Change}
     for primary, point in history.changes[visits[-1].visit.id].items():
         by_verdict[point.verdict].append(primary.label)
+    for primary in Primary:
+        tasks = primary.traits.tasks
+        unusable = primary not in history.changes[visits[-1].visit.id]
+        if unusable and tasks and all(task in visits[-1].visit.chosen for task in tasks):
+            by_verdict[Change.NOT_JUDGED].append(primary.label)
     changed = [
         f"{change}: {_listed(by_verdict[change])}."
         for change in (Change.DECLINE, Change.IMPROVEMENT)
@@ -57,7 +63,8 @@ def change_sentence(history: History, visit_id: str | None = None) -> str:
     if changed:
         return " ".join(changed)
     if by_verdict[Change.NONE_DETECTED]:
-        return f"{Change.NONE_DETECTED}."
+        unjudged = _listed(by_verdict[Change.NOT_JUDGED])
+        return f"{Change.NONE_DETECTED}." + f" Not judged: {unjudged}." * bool(unjudged)
     return "Change can't be judged yet." if by_verdict[Change.NOT_JUDGED] else ""
 
 
@@ -83,6 +90,12 @@ def trend_note(trend: Trend) -> str:
         when = day_text(breaks[-1].observation.day)
         notes.append(f"Dotted line on {when}: {str(breaks[-1].break_reason).lower()}.")
     return " ".join(notes)
+
+
+def _tests(tests: Sequence[NormedTest]) -> str:
+    """The two letters together stand for each alone."""
+    covered = (NormedTest.LETTER_F, NormedTest.LETTER_L) if NormedTest.LETTERS in tests else ()
+    return _listed([test.label for test in tests if test not in covered])
 
 
 def _listed(labels: Sequence[str]) -> str:

@@ -3,9 +3,8 @@
 from sqlalchemy.orm import Session
 
 from core.clinic.history import VisitFindings, read_history
-from core.clinic.sentences import below_expected
+from core.clinic.sentences import norms_sentence
 from core.norms.change import Change
-from core.norms.expected import NormedScore
 
 
 def refresh_standing(session: Session, patient_id: str) -> None:
@@ -33,11 +32,8 @@ def summary(findings: VisitFindings) -> str:
         label = findings.score.band.label(findings.card.positive)
         demo = ", demo model" if findings.card.synthetic else ""
         parts.append(f"{label} ({findings.score.score:.2f}{demo})")
-    normed = [score for score in findings.norms.values() if isinstance(score, NormedScore)]
-    if below := below_expected(normed):
-        parts.append(f"Below the expected range: {below}")
-    elif normed:
-        parts.append("No score below the expected range")
+    if normed := norms_sentence(findings, "expected range"):
+        parts.append(normed.removesuffix("."))
     if parts:
         return ". ".join(parts)
     if any(take.is_pending for take in findings.visit.chosen.values()):

@@ -74,6 +74,34 @@ def test_norms_and_change_follow_the_clinicians_decisions(clinic):
     assert change_sentence(history).startswith("Reliable decline")
 
 
+@pytest.mark.parametrize("fails", [False, True])
+def test_no_reassurance_leaves_out_a_test_that_was_not_compared(clinic, fails):
+    patient, today = new_patient(clinic), date(2024, 6, 1)
+    words = {Task.LETTER_F: ["fish", "fox", "farm"], Task.LETTER_L: ["lamp", "lion", "leaf"]}
+    for day in (date(2023, 6, 1), today):
+        for task, first in words.items():
+            more = [task[-1] + end for end in ("and", "ight", "ake", "ow", "it", "ast", "ine")]
+            analysed(clinic, patient, day, task, naming(first + more))
+    analysed(clinic, patient, date(2023, 6, 1), Task.ANIMALS, naming(20))
+    if fails:
+        add_upload(clinic, patient.id, Upload(some_audio(), today, Task.ANIMALS))
+        hand_in(clinic, next_job(clinic, Stage.VOICE), InputError("No voice was found."))
+    else:
+        analysed(clinic, patient, today, Task.ANIMALS, replace(naming(3), duration_s=40))
+    history = get_history(clinic, patient.id)
+    warned = "Not compared with norms: animal naming. No other score is below"
+    assert norms_sentence(history.visits[-1]).startswith(warned)
+    assert history.patient.latest_result.startswith(warned)
+    assert change_sentence(history) == "No reliable change detected. Not judged: animal naming."
+
+
+@pytest.mark.parametrize(("language", "english"), [("English (UK)", True), ("Spanish", False)])
+def test_any_english_is_transcribed(clinic, language, english):
+    patient = new_patient(clinic, language=language)
+    add_upload(clinic, patient.id, Upload(some_audio(), date(2024, 1, 1)))
+    assert next_job(clinic, Stage.VOICE).setup.english is english
+
+
 def test_work_on_a_recording_that_changed_meanwhile_is_dropped(clinic):
     recording = add_upload(clinic, new_patient(clinic).id, Upload(some_audio(), date(2024, 1, 1)))
     job = next_job(clinic, Stage.VOICE)
