@@ -19,6 +19,8 @@ from core.clinic.vocabulary import Action, Stage
 from core.errors import StorageError
 
 _VISIT_OVER_AFTER = timedelta(days=1)
+RETRY_DAYS = 7
+"""How long audio that could not be analysed waits for another try, without consent to keep it."""
 _TRACES_REMAIN = "traces_remain"
 """A preference that is stored with an erasure and removed last, so that a crash can't leave any."""
 
@@ -85,27 +87,34 @@ def doom_audio(session: Session, recordings: Iterable[Recording]) -> None:
 
 def doom_unconsented_audio(session: Session, patient: Patient) -> None:
     """Without consent to keep it, audio lasts until it is analysed and its visit is over."""
-    if not patient.consent_to_keep_audio:
-        theirs = _spent_audio().where(Visit.patient_id == patient.id)
-        doom_audio(session, session.scalars(theirs).all())
+    if patient.consent_to_keep_audio:
+        return
+    if spent := session.scalars(_spent_audio().where(Visit.patient_id == patient.id)).all():
+        doom_audio(session, spent)
+        subject = "audio, for want of consent"
+        session.add(
+            AuditEntry(actor="Cogvox", action=Action.ERASED, subject=subject, patient_id=patient.id)
+        )
 
 
 def erase_unconsented_audio(clinic: Clinic) -> None:
-    """Reach the visits that nobody finished."""
-    forgotten = _spent_audio().join(Patient)
-    forgotten = forgotten.where(Visit.in_progress, ~Patient.consent_to_keep_audio)
+    """Reach the visits that nobody finished, and the failures that nobody tried again."""
+    left = Visit.in_progress | (Recording.stage == Stage.FAILED)
+    forgotten = _spent_audio().join(Patient).where(left, ~Patient.consent_to_keep_audio)
     with clinic.writing() as session:
-        doom_audio(session, session.scalars(forgotten).all())
+        for patient in {take.visit.patient for take in session.scalars(forgotten).all()}:
+            doom_unconsented_audio(session, patient)
     clinic.delete_doomed_files()
 
 
 def _spent_audio() -> Select[Recording]:
+    given_up = Recording.created_at < now() - timedelta(days=RETRY_DAYS)
     return (
         select(Recording)
         .join(Visit)
         .where(
             ~Visit.in_progress | (Visit.created_at < now() - _VISIT_OVER_AFTER),
             Recording.audio_name.is_not(None),
-            Recording.stage.in_([Stage.DONE, Stage.FAILED]),
+            (Recording.stage == Stage.DONE) | ((Recording.stage == Stage.FAILED) & given_up),
         )
     )

@@ -30,7 +30,7 @@ from core.speech.models import models_ready
 _IDLE_S = 2.0
 _DOWNLOAD_AGAIN_S = 60.0
 _ATTEMPTS = 3
-_FAULT = "The analysis failed because of a fault in Cogvox. The audio is safe; try it again."
+_FAULT = "The analysis failed because of a fault in Cogvox. Try it again."
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
+from core.clinic.audio_erasure import count_audio
 from core.clinic.clinic import Clinic
 from core.clinic.history import get_history
 from core.clinic.recordings import open_recording
@@ -20,6 +21,7 @@ def room(tmp_path_factory):
     filed = {
         "picture": analysed(clinic, new_patient(clinic)),
         "animals": analysed(clinic, new_patient(clinic), task=Task.ANIMALS, hearing=naming(words)),
+        "withdrawn": analysed(clinic, new_patient(clinic)),
         "misfiled": analysed(clinic, new_patient(clinic)),
     }
     with serve(clinic.folder) as server, browser_page() as page:
@@ -81,6 +83,7 @@ def test_moving_a_misfiled_visit_and_deleting_it(room):
     goto(f"visit-details?visit={filed['misfiled'].visit_id}")
     tick(page, "Move this visit to another patient")
     settle(page)
+    page.wait_for_timeout(700)  # A list that opens while its panel unfolds is closed by the scroll.
     page.get_by_role("combobox", name="Move the visit to").click()
     page.get_by_role("option", name=right.name).click()
     settle(page)
@@ -91,6 +94,19 @@ def test_moving_a_misfiled_visit_and_deleting_it(room):
     settle(page)
     press(page, "Delete the visit")
     expect(page.get_by_text("There are no visits yet")).to_be_visible()
+
+
+def test_withdrawing_consent_asks_before_it_erases_the_audio(room):
+    clinic, filed, page, goto = room
+    patient_id = open_recording(clinic, filed["withdrawn"].id).recording.visit.patient_id
+    goto(f"details?patient={patient_id}")
+    tick(page, "The audio being kept")
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("audio of 1 recording is erased for good")
+    assert count_audio(clinic, patient_id) == 1
+    press(page, "Save, and erase the audio")
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert count_audio(clinic, patient_id) == 0
 
 
 def test_uploading_older_recordings_with_their_dates(room):

@@ -2,8 +2,9 @@ import random
 from datetime import date, timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
+from core.analysis.workers import WorkerError
 from core.clinic import erasure
 from core.clinic.audio_erasure import count_audio, erase_audio
 from core.clinic.clinic import Clinic
@@ -11,11 +12,11 @@ from core.clinic.columns import now
 from core.clinic.erasure import erase_patient, erase_unconsented_audio, finish_erasure
 from core.clinic.patients import PatientDetails, add_patient
 from core.clinic.queue import hand_in, next_job
-from core.clinic.schema import Base, Capture, Patient, Recording, Visit
+from core.clinic.schema import AuditEntry, Base, Capture, Patient, Recording, Visit
 from core.clinic.takes import add_piece, begin_take, finish_take
 from core.clinic.uploads import Upload, add_upload
 from core.clinic.visits import VisitDetails, get_visit, start_visit
-from core.clinic.vocabulary import Stage
+from core.clinic.vocabulary import Action, Stage
 from core.errors import NotFoundError
 from core.tasks import Task
 from tests.support.clinics import analysed, naming, new_patient, some_audio, voice_result
@@ -146,3 +147,17 @@ def test_audio_without_consent_does_not_outlast_a_forgotten_visit(clinic):
         session.execute(update(Visit).values(created_at=now() - timedelta(hours=25)))
     erase_unconsented_audio(clinic)
     assert set(files_of(clinic.folder / "audio")) == {f"{kept}.flac"}
+
+
+def test_audio_without_consent_outlasts_a_crash_by_a_week_and_its_erasure_is_logged(clinic):
+    patient = new_patient(clinic, consent_to_keep_audio=False)
+    add_upload(clinic, patient.id, Upload(some_audio(), date(2024, 1, 1)))
+    hand_in(clinic, next_job(clinic, Stage.VOICE), WorkerError("The analysis crashed."))
+    for days, kept in ((6, 1), (8, 0)):
+        with clinic.writing() as session:
+            session.execute(update(Recording).values(created_at=now() - timedelta(days=days)))
+        erase_unconsented_audio(clinic)
+        assert len(files_of(clinic.folder / "audio")) == kept
+        with clinic.reading() as session:
+            erasures = session.scalars(select(AuditEntry).filter_by(action=Action.ERASED)).all()
+        assert [entry.patient_id for entry in erasures] == [patient.id] * (1 - kept)
