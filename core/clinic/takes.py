@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -24,6 +25,8 @@ from core.errors import ConflictError, InputError, NotFoundError
 from core.tasks import Task
 
 ABANDONED_AFTER = timedelta(hours=1)
+_QUIET_S = 2.0
+"""The recorder sends a piece every half second."""
 
 
 def begin_take(
@@ -85,8 +88,19 @@ def finish_take(clinic: Clinic, take_id: str, *, replace_chosen: bool = True) ->
             take.audio_name = f"{take_id}.flac"
             write_durably(clinic.audio_path(take.audio_name), flac)
             take.audio_sha256 = hashlib.sha256(flac).hexdigest()
-        accept(clinic, session, take, chosen=replace_chosen or take.task not in take.visit.chosen)
+        other = take.visit.chosen.get(take.task)
+        replaces = other is None or (replace_chosen and other.created_at <= take.created_at)
+        accept(clinic, session, take, chosen=replaces)
     clinic.delete_doomed_files()
+
+
+def require_interrupted(clinic: Clinic, take: Recording) -> None:
+    """Refuse a take whose pieces still arrive, which it may take a moment to see."""
+    size, path = received_bytes(clinic, take), clinic.audio_path(take.audio_name or "")
+    if size:
+        time.sleep(min(_QUIET_S, max(0.0, path.stat().st_mtime + _QUIET_S - time.time())))
+    if received_bytes(clinic, take) > size:
+        raise InputError("This take is still being recorded in another window. Stop it there.")
 
 
 def accept(clinic: Clinic, session: Session, take: Recording, *, chosen: bool = True) -> None:

@@ -6,9 +6,9 @@ from core.clinic.pictures import picture_image, picture_names
 from core.clinic.preferences import get_preferences
 from core.clinic.recordings import open_recording
 from core.clinic.schema import Visit
-from core.clinic.takes import discard_take, finish_take, received_bytes
+from core.clinic.takes import discard_take, finish_take, received_bytes, require_interrupted
 from core.clinic.vocabulary import Route, Stage
-from core.tasks import Task
+from core.tasks import FLUENCY_TASKS, Task
 from dashboard import running
 from dashboard.components.recorder import recorder
 from dashboard.views.editing import saving
@@ -26,6 +26,11 @@ def task_step(visit: Visit, task: Task) -> None:
         if picture and not on_screen:
             st.caption(
                 plain(f"Show the patient your printed card: {picture_names(clinic)[picture]}.")
+            )
+        if task in FLUENCY_TASKS and not take:
+            st.caption(
+                "Read the instruction aloud, and then start. Let the minute run out even if the "
+                "patient gives up, as the norms need all of it."
             )
     recorder(visit.id, task, take.id if take else None, picture, on_screen)
     if take:
@@ -46,9 +51,11 @@ def interrupted_takes(visit: Visit, task: Task | None = None) -> None:
             )
             if st.button("Keep it", key=f"keep-{take.id}", type="primary"):
                 with saving():
+                    require_interrupted(clinic, take)
                     finish_take(clinic, take.id)
             if st.button("Discard it", key=f"discard-{take.id}"):
                 with saving():
+                    require_interrupted(clinic, take)
                     discard_take(clinic, take.id)
 
 

@@ -19,7 +19,8 @@ def reading(shared, speaker, seconds):
 
 def cue(sound, microphone):
     """Have the fake microphone play `sound` once, a second after it is next opened."""
-    saved(as_sound(np.pad(sound.mono, (sound.rate, 0)), sound.rate), microphone)
+    # At the file's end Chromium repeats its last buffer, which must be silence and not a buzz.
+    saved(as_sound(np.pad(sound.mono, sound.rate), sound.rate), microphone)
     return sound.duration_s + 1.5
 
 

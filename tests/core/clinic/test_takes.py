@@ -1,6 +1,7 @@
 import os
 import stat
 from datetime import date, timedelta
+from threading import Timer
 
 import numpy as np
 import pytest
@@ -83,6 +84,24 @@ def test_an_abandoned_take_is_saved_but_replaces_nothing(clinic, visit, monkeypa
     assert chosen(clinic, visit).id == good
     assert [path.suffix for path in audio_files(clinic)] == [".flac", ".flac"]
     assert len(get_visit(clinic, visit.id).recordings) == 2
+
+
+def test_keeping_an_interrupted_take_does_not_displace_its_retake(clinic, visit):
+    fragment, retake = take_with_audio(clinic, visit), take_with_audio(clinic, visit)
+    takes.finish_take(clinic, retake)
+    takes.finish_take(clinic, fragment)
+    assert chosen(clinic, visit).id == retake
+
+
+def test_a_take_that_still_arrives_is_not_interrupted(clinic, visit):
+    take_id = take_with_audio(clinic, visit)
+    (take,) = get_visit(clinic, visit.id).recordings
+    Timer(
+        0.3, takes.add_piece, [clinic, take_id, takes.received_bytes(clinic, take), b"00"]
+    ).start()
+    with pytest.raises(InputError, match="still being recorded"):
+        takes.require_interrupted(clinic, take)
+    takes.require_interrupted(clinic, take)
 
 
 def test_nobody_is_recorded_without_consent(clinic):
