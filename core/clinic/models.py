@@ -37,10 +37,10 @@ def list_models(clinic: Clinic) -> list[ClinicModel]:
     """The active one first, then the newest."""
     query = select(StoredModel, _has_scored(StoredModel.id))
     query = query.order_by(StoredModel.is_active.desc(), StoredModel.added_at.desc())
-    consenting = select(Trainee.model_id, func.count().filter(Patient.consent_to_train))
+    marks = select(Trainee.model_id, func.count(), func.count().filter(~Patient.consent_to_train))
     with clinic.reading() as session:
-        counts = session.execute(consenting.join(Patient).group_by(Trainee.model_id))
-        trainees = dict(counts.all())
+        counts = session.execute(marks.join(Patient).group_by(Trainee.model_id))
+        marked = {model_id: (count, withdrawn) for model_id, count, withdrawn in counts}
         return [
             ClinicModel(
                 card := load_model(session, row.id).card,
@@ -48,10 +48,15 @@ def list_models(clinic: Clinic) -> list[ClinicModel]:
                 row.is_active,
                 has_scored,
                 refusal(clinic, card),
-                trainees.get(row.id),
+                _consenting(card, *marked[row.id]) if row.id in marked else None,
             )
             for row, has_scored in session.execute(query).all()
         ]
+
+
+def _consenting(card: Card, marked: int, withdrawn: int) -> int:
+    """A moved visit marks both its patients, so there can be more marks than participants."""
+    return min(marked, card.evaluation.participants) - withdrawn
 
 
 def get_active_model(clinic: Clinic) -> Model | None:

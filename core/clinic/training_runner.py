@@ -22,7 +22,8 @@ from core.faults import log_fault
 from core.learning.bundle import load_bundle
 from core.tables.write import write_private
 
-SCRATCH_FOLDER = "training"
+SCRATCH_FOLDER = ".cogvox-training"
+"""Deleted at each start, so its name must be one that nobody would give a folder of theirs."""
 
 _LOOK_EVERY_S = 0.5
 _ATTEMPTS = 3

@@ -11,7 +11,7 @@ from core.clinic.clinic import Clinic, find, find_to_change
 from core.clinic.erasure import doom_unconsented_audio
 from core.clinic.history import WITH_RESULTS
 from core.clinic.results import requeue
-from core.clinic.schema import Patient, SignedReport, Visit
+from core.clinic.schema import Patient, SignedReport, StoredModel, Trainee, Visit
 from core.clinic.standing import refresh_standing
 from core.clinic.text import one_line, paragraphs
 from core.clinic.vocabulary import Action, Sense
@@ -109,7 +109,8 @@ def move_visit(clinic: Clinic, visit_id: str, revision: int, patient_id: str) ->
         if session.scalar(select(SignedReport.id).filter_by(visit_id=visit_id)):
             raise InputError(
                 "This visit has a signed report, which names the present patient and can't change. "
-                "Delete the visit, and upload its recordings for the right patient."
+                "Download the whole record from the patient's details, upload this visit's "
+                "recordings from it for the right patient, and only then delete this visit."
             )
         VisitDetails.of(visit).checked(right)
         if visit.recordings:
@@ -120,6 +121,13 @@ def move_visit(clinic: Clinic, visit_id: str, revision: int, patient_id: str) ->
                 "this visit's audio, before you move it."
             )
         visit.patient = right
+        # A model that learnt from the one patient may have learnt from this visit.
+        learnt = select(Trainee.model_id).join(StoredModel, StoredModel.id == Trainee.model_id)
+        learnt = learnt.where(
+            Trainee.patient_id == wrong.id, StoredModel.added_at > visit.created_at
+        )
+        for model_id in session.scalars(learnt).all():
+            session.merge(Trainee(model_id=model_id, patient_id=right.id))
         if wrong.tested_in_english != right.tested_in_english:
             for recording in visit.recordings:
                 requeue(session, recording)

@@ -22,6 +22,7 @@ from core.clinic.clinic import Clinic
 from core.clinic.schema import Recording, Result, StoredModel, Visit
 from core.clinic.training import get_training, request_training
 from core.clinic.training_request import Source, TrainingRequest
+from core.clinic.training_runner import SCRATCH_FOLDER
 from core.clinic.uploads import add_upload
 from core.clinic.visits import VisitDetails, start_visit
 from core.clinic.vocabulary import Stage
@@ -142,7 +143,7 @@ class Ordeal:
                 name = f"Cohort {self._trainings}"
                 request = TrainingRequest(Source.UPLOAD, "t.csv", method=Method.CPCA_LR, name=name)
                 request_training(self.clinic, request, table)
-            wait_for((self.clinic.folder / "training").exists)
+            wait_for((self.clinic.folder / SCRATCH_FOLDER).exists)
             sleep(self._chance.uniform(0, within_s))
             if self._is_training():
                 return self._kill("training", victim)

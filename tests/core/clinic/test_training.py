@@ -14,6 +14,7 @@ from core.clinic.training import discard_training, get_training, request_trainin
 from core.clinic.training_request import Source, TrainingRequest
 from core.clinic.training_runner import SCRATCH_FOLDER, Trainer
 from core.clinic.training_set import get_training_set
+from core.clinic.visits import move_visit
 from core.clinic.vocabulary import Diagnosis
 from core.errors import InputError
 from core.learning.methods import Method
@@ -93,6 +94,9 @@ def test_a_model_of_the_clinics_patients_marks_them_names_none_and_heeds_a_withd
     models.activate(clinic, model_id)
     assert get_history(clinic, stayers[0].id).trained_on
     assert not get_history(clinic, leaver.id).trained_on
+    misfiled, owner = get_history(clinic, stayers[0].id).visits[0].visit, new_patient(clinic)
+    move_visit(clinic, misfiled.id, misfiled.revision, owner.id)
+    assert get_history(clinic, owner.id).trained_on
     with zipfile.ZipFile(io.BytesIO(models.export_model(clinic, model_id))) as bundle:
         content = b"".join(map(bundle.read, bundle.namelist()))
     private = [text for p in stayers for text in (p.id, p.name, p.record_number + '"')]
@@ -162,3 +166,10 @@ def test_a_request_that_cannot_work_is_refused_at_once(clinic, request_, message
     with pytest.raises(InputError, match=message):
         request_training(clinic, request_)
     assert get_training(clinic) is None
+
+
+def test_a_corpus_kept_in_the_data_folder_is_left_alone(clinic):
+    (corpus := clinic.folder / "training").mkdir()
+    (corpus / "001-0.cha").write_text("@Begin")
+    Trainer(clinic, threading.Event())
+    assert (corpus / "001-0.cha").read_text() == "@Begin"
