@@ -76,6 +76,7 @@ def read_list(data: bytes, name: str, encoding: str | None = None) -> Table:
     table = parse_table(data, name, ["record_number"], aliases, encoding=encoding)
     if len(table.rows) > MAX_ROWS:
         raise InputError(f"{name} has more than {MAX_ROWS:,} rows. Split the list.")
+    table.refuse_undecoded()
     present = {heading_key(heading): heading for heading in table.headings}
     chosen: dict[str, str] = {}
     for heading, key in aliases.items():

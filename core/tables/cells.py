@@ -75,7 +75,10 @@ def parse_sex(text: str) -> Sex | None:
     try:
         return _SEXES[folded(text).rstrip(".")]
     except KeyError:
-        raise ValueError("is not a sex that can be read safely. Write female or male") from None
+        problem = "is not a sex that can be read safely"
+        if _PLAIN.fullmatch(text):
+            problem = "is a code, and studies differ in which number is which sex"
+        raise ValueError(f"{problem}. Write female or male") from None
 
 
 def decimal_mark_shown_by(text: str) -> str | None:

@@ -21,6 +21,8 @@ Grid = Iterator[list[Cell]]
 
 SEPARATORS = ",;\t|"
 MAX_BYTES = 200_000_000
+UNDECODED = re.compile("[\udc80-\udcff]")
+"""What stands for a byte that is no text in the file's encoding."""
 _MAX_UNPACKED_BYTES = 1_000_000_000
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 _NO_RESULT = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -31,6 +33,17 @@ class EncodingError(InputError):
     """Ask which encoding the file has, and read it again with that `encoding`."""
 
 
+def undecoded_error(place: str) -> EncodingError:
+    return EncodingError(
+        f"{place}: the text is in another encoding, so its letters can't be read safely. "
+        f"{_SAVE_AGAIN}"
+    )
+
+
+def printable(text: str) -> str:
+    return UNDECODED.sub("\ufffd", text)
+
+
 def cleaned(text: str) -> str:
     """Without what can't be seen, so that cells which look the same are the same."""
     if not (text.isascii() and text.isprintable()):
@@ -39,17 +52,17 @@ def cleaned(text: str) -> str:
 
 
 def decoded(data: bytes, name: str, encoding: str | None) -> str:
-    """Only Unicode is recognised: a guess between older encodings garbles names unnoticed."""
+    """Only Unicode is recognised: a guess between older encodings garbles names unnoticed.
+
+    Other bytes stay as `UNDECODED`, and matter only in a cell that is used.
+    """
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or password-protected Excel file. {_SAVE_AGAIN}")
     try:
-        return data.decode(encoding or json.detect_encoding(data))
+        return data.decode(encoding or json.detect_encoding(data), errors="surrogateescape")
     except UnicodeDecodeError as error:
         line = len(data[: error.start + 1].splitlines())
-        raise EncodingError(
-            f"{name}, line {line}: the text is not in the {error.encoding.upper()} encoding, so "
-            f"its letters can't be read safely. {_SAVE_AGAIN}"
-        ) from None
+        raise undecoded_error(f"{name}, line {line}") from None
 
 
 def text_grid(text: str, name: str, separator: str, strict: bool = True) -> Grid:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.tables.cells import Cell, column_key, heading_key
-from core.tables.grids import MAX_BYTES, SEPARATORS, decoded, text_grid, workbook_grids
+from core.tables.grids import MAX_BYTES, SEPARATORS, decoded, printable, text_grid, workbook_grids
 from core.tables.table import Row, Table
 
 _HEADER_WITHIN_ROWS = 50
@@ -106,7 +106,9 @@ def _best(headers: Mapping[str, _Header], name: str) -> str:
     header = headers[best]
     if header.missing:
         missing = " and no ".join(f'"{column}"' for column in header.missing)
-        listed = ", ".join(heading[:30] for heading in header.headings[:_LISTED_HEADINGS])
+        listed = ", ".join(
+            printable(heading[:30]) for heading in header.headings[:_LISTED_HEADINGS]
+        )
         more = ", \u2026" if len(header.headings) > _LISTED_HEADINGS else ""
         raise InputError(
             f"{name} has no {missing} column. Its header seems to be row {header.number}: "

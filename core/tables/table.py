@@ -10,10 +10,16 @@ from typing import TypeVar
 from core.errors import InputError
 from core.tables import cells
 from core.tables.cells import Cell, DateOrder, Sex
+from core.tables.grids import UNDECODED, printable, undecoded_error
 
 _Value = TypeVar("_Value")
 _SHOWN_CHARACTERS = 60
 _LONGEST_MONTH = 31
+_MONTHS = 12
+_MAYBE_SWAPPED = (
+    "may have had its day and month swapped by a spreadsheet, which left the column's dates with a "
+    "day over 12 as text. Use the original file, or retype the dates from it as year-month-day"
+)
 
 
 class AmbiguousDateError(InputError):
@@ -39,11 +45,14 @@ class Table:
     rows: tuple[Row, ...]
     _marks: dict[str, set[str]] = field(default_factory=dict, init=False, repr=False)
     _orders: dict[object, set[DateOrder]] = field(default_factory=dict, init=False, repr=False)
+    _half_converted: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
     _years_last: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
 
     def text(self, row: Row, column: str) -> str:
         """The cell as written: "007" keeps its zeros, and "Na" and "Null" are names."""
         cell = self._cell(row, column)
+        if isinstance(cell, str) and UNDECODED.search(cell):
+            raise undecoded_error(f'{self.place(row)}, column "{self.heading(column)}"')
         return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
     def number(
@@ -69,6 +78,9 @@ class Table:
 
         03/04/50 is read only given `latest_year`, and where the column shows that years come last.
         """
+        cell = self._cell(row, column)
+        if isinstance(cell, date) and cell.day != cell.month and self._is_half_converted(column):
+            raise self.error(row, column, _MAYBE_SWAPPED)
         if column not in self._years_last:
             years = map(cells.short_year, self._texts(column))
             self._years_last[column] = any(year and year > _LONGEST_MONTH for year in years)
@@ -97,14 +109,24 @@ class Table:
         for column in columns:
             if len(positions := self._positions.get(column, [])) > 1:
                 both = " and ".join(f'"{self.headings[p]}" (column {p + 1})' for p in positions)
-                raise InputError(f"{self.name} has {column} more than once: {both}. Keep one.")
+                raise InputError(
+                    f"{self.name} has {column} more than once: {printable(both)}. Keep one."
+                )
+
+    def refuse_undecoded(self) -> None:
+        """For a table of which any column may come to be used."""
+        if UNDECODED.search("".join(self.headings)):
+            raise undecoded_error(f"{self.name}, the header")
+        for row in self.rows:
+            if UNDECODED.search("".join(map(str, row.cells))):
+                raise undecoded_error(self.place(row))
 
     def place(self, row: Row) -> str:
         return f"{self.name}, row {row.number}"
 
     def heading(self, column: str) -> str:
         positions = self._positions.get(column)
-        return self.headings[positions[0]] if positions else column
+        return printable(self.headings[positions[0]]) if positions else column
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
@@ -122,6 +144,16 @@ class Table:
     def _texts(self, column: str) -> set[str]:
         found = (self._cell(row, column) for row in self.rows)
         return {cell for cell in found if isinstance(cell, str)}
+
+    def _is_half_converted(self, column: str) -> bool:
+        """A spreadsheet set to the other order converts, wrongly, just the dates that it can."""
+        if column not in self._half_converted:
+            found = (self._cell(row, column) for row in self.rows)
+            days = {cell.day for cell in found if isinstance(cell, date)}
+            texts = (cells.with_century(text, date.today().year) for text in self._texts(column))
+            left_as_text = any(map(cells.date_order_shown_by, texts))
+            self._half_converted[column] = left_as_text and max(days) <= _MONTHS
+        return self._half_converted[column]
 
     def _parse(self, row: Row, column: str, parser: Callable[[str], _Value]) -> _Value | None:
         text = self.text(row, column)

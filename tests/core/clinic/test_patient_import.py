@@ -15,6 +15,7 @@ from core.clinic.vocabulary import Diagnosis, Sex
 from core.errors import ConflictError, InputError
 from core.reports.tables.export import clinic_table
 from core.tables.cells import DateOrder
+from core.tables.grids import EncodingError
 from core.tables.table import AmbiguousDateError
 from core.tables.write import xlsx_bytes
 from tests.support.clinics import new_patient
@@ -50,6 +51,30 @@ def test_day_and_month_are_asked_for():
         read(*lines)
     assert read(*lines, order=DateOrder.MONTH_FIRST)[0].details.born == date(1950, 3, 4)
     assert read(*lines, "3,Cy,13/06/1951")[0].details.born == date(1950, 4, 3)
+
+
+def born_in_a_workbook(*cells):
+    rows = [["id", "name", "dob"], *([n, "Ann", cell] for n, cell in enumerate(cells))]
+    listed = listed_patients(read_list(xlsx_bytes({"List": rows}), "list.xlsx"))
+    return [each.details.born or each.problems[0] for each in listed]
+
+
+@pytest.mark.parametrize("text", ["25/06/1948", "06/25/1948", "25/06/48"])
+def test_dates_that_a_spreadsheet_may_have_swapped_are_not_taken(text):
+    doubtful, *sure = born_in_a_workbook(date(1950, 3, 4), date(1951, 5, 5), text)
+    assert "day and month swapped" in doubtful
+    assert sure == [date(1951, 5, 5), date(1948, 6, 25)]
+
+
+@pytest.mark.parametrize("others", [[], ["1948-06-25"], ["25/06/1948", date(1949, 1, 13)]])
+def test_date_cells_stand_without_a_sign_of_swapping(others):
+    assert born_in_a_workbook(date(1950, 3, 4), *others)[0] == date(1950, 3, 4)
+
+
+@pytest.mark.parametrize("text", ["id,Nom\n1,José", "id,Prénom\n1,Ann"])
+def test_the_encoding_is_asked_for_before_columns_are_chosen(text):
+    with pytest.raises(EncodingError):
+        read_list(text.encode("cp1252"), "list.csv")
 
 
 def test_a_short_year_needs_a_column_that_shows_where_the_year_stands():

@@ -75,6 +75,7 @@ def test_every_way_of_saving_reads_the_same(way):
     [
         ("", "is empty"),
         ("id,name\n", "no rows below"),
+        (b"cl\xe9,name\n1,a", "row 1: cl\ufffd, name"),
         ("Title\nkey,name\n1,a", 'no "id" column.*row 2: key, name'),
         ("Title\n\nid,score\n\n1,high", 'row 5, column "score": "high" is not a number'),
         ("id,score\n1,2,5", "row 2 has 3 cells where the header has 2"),
@@ -101,8 +102,10 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_an_older_encoding_is_asked_for_and_never_guessed():
-    with pytest.raises(EncodingError, match=r"line 2.*CSV UTF-8"):
-        parse(CLEAN.encode("cp1252"))
+    with pytest.raises(EncodingError, match=r'row 2, column "name".*CSV UTF-8'):
+        contents(parse(CLEAN.encode("cp1252")))
+    with pytest.raises(EncodingError, match="CSV UTF-8"):
+        parse(CLEAN.encode("utf-16")[:-1])
     assert contents(parse(CLEAN.encode("cp1252"), encoding="cp1252")) == EXPECTED
 
 
