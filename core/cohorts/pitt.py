@@ -16,20 +16,26 @@ from core.errors import InputError
 from core.tasks import Task
 
 _VISIT = re.compile(r"(?P<person>\d+)-\d+\w?")
-_GROUP_FOLDERS = ("control", "dementia")
+_GROUPS = ("control", "dementia")
+_TASKS = ("cookie", "fluency", "recall", "sentence")
 
 
 def read_pitt(files: Sequence[CorpusFile]) -> Cohort | None:
     """None if the files are not laid out as this corpus."""
-    visits: dict[tuple[str, str], list[CorpusFile]] = {}
-    other_tasks = set()
+    namesakes: dict[str, list[CorpusFile]] = {}
     for file in files:
         if _VISIT.fullmatch(file.stem) and file.suffix in (".cha", *AUDIO_SUFFIXES):
-            if "cookie" in file.folders:
-                group = next((name for name in file.folders[::-1] if name in _GROUP_FOLDERS), "")
-                visits.setdefault((group, file.stem), []).append(file)
-            else:
-                other_tasks.add(file.folders[-1])
+            namesakes.setdefault(file.stem, []).append(file)
+    visits: dict[tuple[str, str], list[CorpusFile]] = {}
+    other_tasks = set()
+    for stem, found in namesakes.items():
+        cookie = _of_the_picture(found)
+        other_tasks |= {file.folders[-1] for file in found if file not in cookie}
+        # The groups' folders matter only where the name alone leaves a choice.
+        is_unique = len({file.suffix for file in cookie}) == len(cookie)
+        for file in cookie:
+            group = _named_by(cookie[0] if is_unique else file, _GROUPS)
+            visits.setdefault((group, stem), []).append(file)
     if not visits:
         return None
     entries, left_out = [], []
@@ -44,6 +50,20 @@ def read_pitt(files: Sequence[CorpusFile]) -> Cohort | None:
         skipped = ", ".join(sorted(other_tasks))
         return cohort.noting(f"Only the cookie folders are read, and not: {skipped}.")
     return cohort
+
+
+def _of_the_picture(namesakes: list[CorpusFile]) -> list[CorpusFile]:
+    """Audio in no task's folder is the picture's too, if nothing else could be."""
+    cookie = [file for file in namesakes if _named_by(file, _TASKS) == "cookie"]
+    loose = [file for file in namesakes if file.suffix != ".cha" and not _named_by(file, _TASKS)]
+    is_unique = len({file.folders for file in loose}) == 1 and len(namesakes) == len(loose) + 1
+    return cookie + loose if is_unique and first_of(cookie, ".cha") else cookie
+
+
+def _named_by(file: CorpusFile, names: Sequence[str]) -> str:
+    """Which of `names` is a word of the nearest folder that has one, as in "Control-audio"."""
+    words = (word for folder in file.folders[::-1] for word in re.findall("[a-z]+", folder))
+    return next((word for word in words if word in names), "")
 
 
 def _entry(person: str, found: list[CorpusFile]) -> Entry:

@@ -30,9 +30,11 @@ def measure_cohort(
     positive: Sequence[str] = (),
     task: Task | None = None,
     progress: Progress = _quietly,
+    *,
+    use_split: bool = True,
 ) -> Cohort:
     """Measure a cohort, whether or not it is enough to learn from."""
-    cohort = select_groups(select_task(read_cohort(path), task), positive)
+    cohort = select_groups(select_task(read_cohort(path, use_split), task), positive)
     cohort = extract(cohort, how or Extraction(), progress)
     _require_entries(cohort)
     return cohort
@@ -44,9 +46,11 @@ def load_dataset(
     positive: Sequence[str] = (),
     task: Task | None = None,
     progress: Progress = _quietly,
+    *,
+    use_split: bool = True,
 ) -> tuple[Cohort, "Dataset"]:
     """Measure a cohort for `evaluate` or `train`."""
-    cohort = select_groups(select_task(read_cohort(path), task, only_one=True), positive)
+    cohort = select_groups(select_task(read_cohort(path, use_split), task, only_one=True), positive)
     # A cohort that can't be learnt from is refused before hours go into measuring it.
     to_dataset(cohort)
     cohort = _without_copies(extract(cohort, how or Extraction(), progress))

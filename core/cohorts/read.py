@@ -1,5 +1,6 @@
 """Opens whatever the user calls a cohort."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from core.cohorts.adress import read_adress
@@ -10,10 +11,10 @@ from core.cohorts.table import read_cohort_table
 from core.errors import InputError
 
 
-def read_cohort(path: Path) -> Cohort:
+def read_cohort(path: Path, use_split: bool = True) -> Cohort:
     """Read a CSV or xlsx table, or a Pitt, ADReSS or ADReSSo folder. No audio is opened yet."""
     if not path.is_dir():
-        return read_cohort_table(path)
+        return read_cohort_table(path, use_split)
     files = corpus_files(path)
     candidates = (read_pitt(files), read_adress(files, "ADReSS"), read_adress(files, "ADReSSo"))
     found = [cohort for cohort in candidates if cohort]
@@ -30,4 +31,7 @@ def read_cohort(path: Path) -> Cohort:
             f"{path} is not laid out as Pitt, ADReSS or ADReSSo. For any other corpus, give a "
             f"table with the columns participant, label and audio{example}."
         )
-    return found[0]
+    [cohort] = found
+    if use_split:
+        return cohort
+    return cohort.with_entries(replace(entry, split=None) for entry in cohort.entries)

@@ -2,8 +2,10 @@
 
 import math
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,7 +20,8 @@ from core.measures.input_names import (
     TURN_NAMES,
 )
 from core.speech.transcript import TranscriptSource
-from core.tables.cells import column_key, folded, is_missing
+from core.tables.cells import column_key, folded, heading_key, is_missing
+from core.tables.grids import UNDECODED, undecoded_error
 from core.tables.read import read_table
 from core.tables.table import Row, Table
 from core.tables.write import Value, write_table
@@ -44,20 +47,22 @@ _INPUT_PREFIXES = (DISFLUENCY_PREFIX, ACOUSTIC_PREFIX, COMPARE_PREFIX, SILENCE_P
 _NEVER_NEGATIVE = {row.key for row in CATALOGUE.values() if row.group is Group.VOICE} - {"hnr_db"}
 _SPLITS: dict[str, Split] = {"train": "train", "test": "test"}
 _LISTED_COLUMNS = 12
+_PADDING = re.compile(r"(?<!\d)0+(?=\d)")
 
 
-def read_cohort_table(path: Path) -> Cohort:
+def read_cohort_table(path: Path, use_split: bool = True) -> Cohort:
     table = read_table(path, ("participant", "label"), _ALIASES)
+    _refuse_undecoded_units(table)
+    if not use_split:
+        table = replace(table, columns=tuple("" if c == "split" else c for c in table.columns))
     inputs = [column for column in table.columns if _is_input(column)]
     if not (inputs or {"audio", "transcript"} & set(table.columns)):
         raise InputError(
             f'{table.name} has no "audio" column, no "transcript" column and no column named as a '
             'measure, such as "f0_mean_hz". Add the one that holds the recordings.'
         )
-    # "P01" and "p01" are one person, who must not end up on both sides of a split.
-    spellings: dict[str, str] = {}
-    entries = tuple(_entry(table, row, path.parent, inputs, spellings) for row in table.rows)
-    cohort = Cohort(path.stem, entries)
+    entries = [_entry(table, row, path.parent, inputs) for row in table.rows]
+    cohort = Cohort(path.stem, tuple(_spelt_alike(entries)))
     known = {*_DESCRIPTIVE, *inputs, ""}
     if unread := [table.heading(column) for column in table.columns if column not in known]:
         more = ", \u2026" if len(unread) > _LISTED_COLUMNS else "."
@@ -77,9 +82,39 @@ def _is_input(column: str) -> bool:
     return column in CATALOGUE or column in TURN_NAMES or column.startswith(_INPUT_PREFIXES)
 
 
-def _entry(
-    table: Table, row: Row, folder: Path, inputs: list[str], spellings: dict[str, str]
-) -> Entry:
+def _refuse_undecoded_units(table: Table) -> None:
+    """A measure whose heading has lost its micro sign would pass for a column of no interest."""
+    measures = {heading_key(name) for m in CATALOGUE.values() for name in (m.key, m.label)}
+    for position, heading in enumerate(table.headings, 1):
+        if UNDECODED.search(heading) and heading_key(UNDECODED.sub("u", heading)) in measures:
+            raise undecoded_error(f"{table.name}, the heading of column {position}")
+
+
+def _spelt_alike(entries: list[Entry]) -> Iterator[Entry]:
+    """One person must not end up on both sides of a split as P01 and p01, or as 007 and 7."""
+    people: dict[str, dict[object, Entry]] = {}
+    for entry in entries:
+        key = _PADDING.sub("", re.sub(r"^(\d+)\.0$", r"\1", folded(entry.participant)))
+        earlier = people.setdefault(key, {})
+        earlier.setdefault((entry.participant, entry.label, entry.sex), entry)
+        for other in earlier.values():
+            if other.participant != entry.participant:
+                _require_same_person(other, entry)
+        yield replace(entry, participant=next(iter(earlier.values())).participant)
+
+
+def _require_same_person(first: Entry, second: Entry) -> None:
+    facts = {"label": (first.label, second.label), "sex": (first.sex, second.sex)}
+    for fact, (one, other) in facts.items():
+        if one and other and folded(one) != folded(other):
+            raise InputError(
+                f'Participants "{first.participant}" ({first.place}) and "{second.participant}" '
+                f"({second.place}) look like one person, but differ in {fact}. Write them alike "
+                "if they are one person, or rename one of them."
+            )
+
+
+def _entry(table: Table, row: Row, folder: Path, inputs: list[str]) -> Entry:
     participant, label = (" ".join(table.text(row, c).split()) for c in ("participant", "label"))
     if is_missing(participant):
         raise table.error(
@@ -89,7 +124,7 @@ def _entry(
         )
     return Entry(
         place=table.place(row),
-        participant=spellings.setdefault(folded(participant), participant),
+        participant=participant,
         # "None" may be somebody's word for a control, so it is not taken for a missing label.
         label="" if is_missing(label) and folded(label) != "none" else label,
         sources=Sources(

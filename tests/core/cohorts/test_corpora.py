@@ -90,3 +90,22 @@ def test_another_folder_is_told_to_give_its_table(tmp_path):
     corpora.write(tmp_path / "people.csv")
     with pytest.raises(InputError, match=r"not laid out as.*people\.csv"):
         read_cohort(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("others", "paired"),
+    [
+        (["Control-audio/cookie/001-0.mp3"], 0),
+        (["media/Cookie theft/001-0.mp3", "media/fluency/001-0.mp3"], 0),
+        (["audio/001-0.mp3"], 0),
+        (["Dementia-audio/cookie/001-0.mp3", "Control-audio/cookie/001-0.mp3"], 1),
+        (["Control-audio/fluency/001-0.mp3"], None),
+        (["audio/001-0.mp3", "Control/fluency/001-0.cha"], None),
+        (["a/001-0.mp3", "b/001-0.mp3"], None),
+    ],
+)
+def test_pitt_audio_is_paired_wherever_name_and_task_leave_no_doubt(tmp_path, others, paired):
+    corpora.write(tmp_path / "Control/cookie/001-0.cha", corpora.chat())
+    paths = [corpora.write(tmp_path / name) for name in others]
+    [entry] = read_cohort(tmp_path).entries
+    assert entry.sources.audio == (None if paired is None else paths[paired])

@@ -52,7 +52,7 @@ def test_the_positive_labels_become_one_group(table, labels, positive, name, peo
         ({"more": ",control,1"}, 'row 14, column "participant"'),
         ({"mmse": lambda n: 31 * (n == 3)}, 'row 5, column "mmse": "31" is above 30'),
         ({"jitter_rap_pct": lambda n: -999}, "row 2.*below 0"),
-        ({"sex": lambda n: n % 2}, "row 2.*female or male"),
+        ({"sex": lambda n: n % 2}, "row 2.*is a code.*female or male"),
         ({"task": lambda n: "reading"}, "row 2.*not one of: picture"),
         ({"task": lambda n: ("vowel", "animals")[n % 2]}, "--task among: animals, vowel"),
         (
@@ -122,3 +122,42 @@ def test_options_hold_for_a_table_that_is_already_measured(table):
     for how in (Extraction(compare=True), Extraction(corpus_transcripts=True)):
         with pytest.raises(InputError, match="was measured without"):
             load_dataset(path, how)
+
+
+@pytest.mark.parametrize("split", ["test", "val"])
+def test_an_ignored_split_is_not_read(table, split):
+    path = table(split=lambda n: "train", more=f"P1,control,1,{split}")
+    cohort, dataset = load_dataset(path, use_split=False)
+    assert (len(cohort.entries), dataset.in_test.any(), cohort.notes) == (13, False, ())
+
+
+@pytest.mark.parametrize(
+    ("names", "people"),
+    [("007 7 7.0", 1), ("Q01 q1 Q001", 1), ("0 00", 1), ("1 10 100 101 11", 5), ("1-11 11-1", 2)],
+)
+def test_case_and_leading_zeros_make_no_other_person(table, names, people):
+    more = "\n".join(f"{name},control,1" for name in names.split())
+    assert load_dataset(table(more=more))[0].participants == 12 + people
+
+
+@pytest.mark.parametrize(("row", "fact"), [("dementia,1,F", "label"), ("control,1,M", "sex")])
+def test_like_names_that_contradict_each_other_are_refused(table, row, fact):
+    with pytest.raises(InputError, match=rf'"P1" .*row 3.*"P01" .*row 14.*differ in {fact}'):
+        load_dataset(table(sex=lambda n: "F", more=f"P01,{row}"))
+    assert load_dataset(table(sex=lambda n: "F", more=f"P1,{row}"))[0].participants == 12
+
+
+def as_windows_csv(path):
+    path.write_bytes(path.read_text("utf-8").encode("cp1252"))
+    return path
+
+
+def test_an_older_encoding_matters_only_where_it_is_read(table):
+    clean = load_dataset(table())[1]
+    cohort, dataset = load_dataset(as_windows_csv(table(**{"Größe (cm)": lambda n: "Zürich"})))
+    assert dataset.table.equals(clean.table)
+    assert cohort.notes == ("Columns not used: Gr\ufffd\ufffde (cm).",)
+    with pytest.raises(InputError, match=r'row 14, column "participant".*CSV UTF-8'):
+        load_dataset(as_windows_csv(table(more="Müller,control,1")))
+    with pytest.raises(InputError, match=r"heading of column 4.*CSV UTF-8"):
+        load_dataset(as_windows_csv(table(**{"Jitter absolute (\u00b5s)": str})))
