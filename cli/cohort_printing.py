@@ -60,5 +60,7 @@ def print_activation(card: Card, folder: Path) -> None:
     if card.refusal:
         say(card.refusal)
         return
+    if card.caveats:
+        say(*card.caveats)
     argument = str(folder) if re.fullmatch(r"[\w./\\:-]+", str(folder)) else f'"{folder}"'
     say("A clinic would accept this model. To activate it:", f"  cogvox serve --model {argument}")

@@ -60,7 +60,9 @@ def evaluate(
     how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
     protocol = Protocol(folds, leave_one_out, use_split=not ignore_split)
     with progress_on_stderr() as progress:
-        cohort, dataset = load_dataset(cohort_path, how, positive or (), task, progress)
+        cohort, dataset = load_dataset(
+            cohort_path, how, positive or (), task, progress, use_split=protocol.use_split
+        )
     printing.print_left_out(cohort, stderr=as_json)
 
     from core.learning.evaluate import evaluate as run

@@ -26,6 +26,9 @@ def extract(
         str | None,
         Option(metavar="ADDRESS", help="Measure on this Dask cluster. Needs the cluster extra."),
     ] = None,
+    ignore_split: Annotated[
+        bool, Option("--ignore-split", help="Leave the cohort's test split out of the table.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Measure a cohort's recordings into a table. Run it again to resume."""
@@ -39,7 +42,9 @@ def extract(
         raise InputError(f"--out would overwrite the cohort's own table, {out}. Give another name.")
     how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers, scheduler)
     with progress_on_stderr() as progress:
-        cohort = measure_cohort(cohort_path, how, positive or (), task, progress)
+        cohort = measure_cohort(
+            cohort_path, how, positive or (), task, progress, use_split=not ignore_split
+        )
     printing.print_left_out(cohort, stderr=as_json)
     write_cohort_table(cohort, out)
     recordings, people = len(cohort.entries), cohort.participants

@@ -40,7 +40,9 @@ def train(
     how = Extraction(voice_only, corpus_transcripts, compare, examiner, workers)
     protocol = Protocol(folds, leave_one_out, use_split=not ignore_split)
     with progress_on_stderr() as progress:
-        cohort, dataset = load_dataset(cohort_path, how, positive or (), task, progress)
+        cohort, dataset = load_dataset(
+            cohort_path, how, positive or (), task, progress, use_split=protocol.use_split
+        )
     printing.print_left_out(cohort, stderr=as_json)
 
     from core.learning.bundle import save_bundle
@@ -59,7 +61,7 @@ def train(
     save_bundle(model, out)
     card = model.card
     if as_json:
-        saved = {"model": str(out), "id": card.id, "refusal": card.refusal}
+        saved = {"model": str(out), "id": card.id, "refusal": card.refusal, "caveats": card.caveats}
         print(json.dumps(saved | card.evaluation.to_json() | printing.left_out_json(cohort)))
     else:
         printing.print_evaluation(card.evaluation)

@@ -24,6 +24,7 @@ class Retest:
 
     sd: float
     degrees_of_freedom: int
+    """How many repeat recordings `sd` rests on."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,32 @@ class Card:
     @property
     def verdict(self) -> str:
         return self.result.verdict.sentence
+
+    @property
+    def gives_mmse(self) -> bool:
+        """An estimate is withheld unless it beat the cohort's mean on people held out."""
+        return self.result.mmse is not None and self.result.mmse.beats_mean
+
+    @property
+    def may_hear_the_room(self) -> bool:
+        return self.listens_to_sound and "silence" not in self.evaluation.controls
+
+    @property
+    def caveats(self) -> list[str]:
+        """What whoever activates the model should know."""
+        found = []
+        if self.may_hear_the_room:
+            found.append(
+                "It listens to sound, and background noise could not be checked, so it may have "
+                "learnt the recording room. Use it only if both groups were recorded in the same "
+                "way, or train it again on untrimmed audio."
+            )
+        if self.predicts_mmse and not self.gives_mmse:
+            found.append(
+                "Its predicted MMSE was no closer than giving everybody the cohort's mean, so "
+                "none is shown for a patient."
+            )
+        return found
 
     @property
     def refusal(self) -> str | None:

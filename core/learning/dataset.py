@@ -15,6 +15,8 @@ from core.speech.transcript import TranscriptSource
 from core.tasks import Task
 
 MIN_TEST_PEOPLE_PER_GROUP = 2
+LEAST_COVERAGE = 0.8
+"""The share of a group's recordings that must give a confound, or it could hide among the rest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +48,6 @@ class Dataset:
         mmse = self.numbers(["mmse"])[:, 0]
         self._refuse((mmse < 0) | (mmse > 30), "has an MMSE outside 0 to 30")
         self.require_people(np.ones(len(self.table), bool), MIN_PEOPLE_PER_GROUP, "The cohort")
-        in_both = np.intersect1d(self.people[self.in_test], self.people[~self.in_test])
-        self._refuse(
-            np.isin(self.people, in_both), "is of a participant in both the train and test split"
-        )
         words = [*keys_of(Group.LANGUAGE), *keys_of(Group.TASK_SCORE)]
         if self.transcript_source is None and self.filled(words + self.named(DISFLUENCY_PREFIX)):
             object.__setattr__(self, "transcript_source", TranscriptSource.AUTOMATIC)
@@ -86,6 +84,12 @@ class Dataset:
         counts = np.isfinite(self.numbers(columns)).sum(axis=0)
         return [c for c, n in zip(columns, counts, strict=True) if n >= MIN_PEOPLE_PER_GROUP]
 
+    def covers(self, columns: list[str], use_split: bool) -> bool:
+        """Whether enough recordings of each group and split give a confound to rule it out."""
+        known = np.isfinite(self.numbers(columns)).sum(axis=1) > 0
+        part = 2 * (self.in_test & use_split) + self.labels
+        return all(known[part == each].mean() >= LEAST_COVERAGE for each in np.unique(part))
+
     def count_people(self, rows: Mask, label: int) -> int:
         return len(np.unique(self.people[rows & (self.labels == label)]))
 
@@ -102,6 +106,14 @@ class Dataset:
                     f"{subject} has too few people in the {group} group: {count}, where at least "
                     f"{least} are needed. Add more people."
                 )
+
+    def require_usable_split(self) -> None:
+        in_both = np.intersect1d(self.people[self.in_test], self.people[~self.in_test])
+        self._refuse(
+            np.isin(self.people, in_both), "is of a participant in both the train and test split"
+        )
+        self.require_people(~self.in_test, MIN_PEOPLE_PER_GROUP, "The train split")
+        self.require_people(self.in_test, MIN_TEST_PEOPLE_PER_GROUP, "The test split")
 
     def _refuse(self, rows: Mask, fault: str) -> None:
         if rows.any():

@@ -62,7 +62,9 @@ def summarise(experiment: Experiment, judge: Judge) -> Evaluation:
         scenario=experiment.request.scenario,
         methods=results,
         controls=judge.controls | {"shuffled": results[experiment.methods[0]].shuffled},
-        not_run=experiment.not_run | experiment.recipes.left_out(experiment.methods),
+        not_run=experiment.not_run
+        | experiment.recipes.left_out(experiment.methods)
+        | judge.not_run,
         paper_tables=() if experiment.request.for_bundle else paper_tables(experiment),
     )
 

@@ -116,6 +116,10 @@ class MmseAccuracy:
     coverage_ci: Interval
     interval_width: float
 
+    @property
+    def beats_mean(self) -> bool:
+        return self.rmse < self.baseline_rmse
+
 
 @dataclass(frozen=True)
 class Verdict:

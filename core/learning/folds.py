@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from core.learning.arrays import Ints
-from core.learning.dataset import MIN_TEST_PEOPLE_PER_GROUP, Dataset
-from core.learning.methods import MIN_PEOPLE_PER_GROUP, Protocol
+from core.learning.dataset import Dataset
+from core.learning.methods import Protocol
 from core.learning.people import held_out_masks, shuffled_labels
 
 INNER_FOLDS = 4
@@ -65,8 +65,7 @@ def plan(dataset: Dataset, protocol: Protocol, seed: int) -> Plan:
     in_test = dataset.in_test & protocol.use_split
     train, test = np.flatnonzero(~in_test), np.flatnonzero(in_test)
     if len(test):
-        dataset.require_people(~in_test, MIN_PEOPLE_PER_GROUP, "The train split")
-        dataset.require_people(in_test, MIN_TEST_PEOPLE_PER_GROUP, "The test split")
+        dataset.require_usable_split()
     labels, people = dataset.labels, dataset.people
     whole = Fold(labels, people, train, test, seed)
     folds = whole.divided(len(train) if protocol.leave_one_out else protocol.folds)

@@ -103,7 +103,7 @@ class Model:
             return [predictor] * len(recordings)
         inputs = [_matrix(recordings, member.columns) for member in predictor.members]
         refusals = self._refusals(predictor, recordings, inputs)
-        mmse = predictor.mmse(inputs)
+        mmse = predictor.mmse(inputs) if self.card.gives_mmse else None
         estimates = [None] * len(recordings) if mmse is None else mmse.round(1).tolist()
         voice_only = predictor is not self.parts.predictor
         scores = predictor.scores(predictor.votes(inputs)).tolist()

@@ -4,12 +4,15 @@ import numpy as np
 
 from core.learning import logistic, metrics
 from core.learning.arrays import Floats
+from core.learning.dataset import LEAST_COVERAGE
 from core.learning.evaluation import Interval, Performance, Verdict
 from core.learning.experiment import Experiment
 from core.learning.transformers import MidpointScaler
 
-_LEAST_WITH_AGE = 0.8
-"""The share of recordings that need an age. With fewer, age could hide among the rest."""
+_NOISE = "background noise"
+_TOO_FEW_SILENCES = (
+    f"Under {LEAST_COVERAGE:.0%} of a group's recordings have silent stretches to measure."
+)
 
 
 class Judge:
@@ -22,23 +25,34 @@ class Judge:
         self._chance_auc = _chance_auc(self.truth)
         recipes = experiment.recipes.controls
         votes = {name: experiment.member_votes(r, plan.tested) for name, r in recipes.items()}
-        self.controls = {name: metrics.performance(self.truth, v) for name, v in votes.items()}
         self._personal = list(recipes["age_sex"].columns) if "age_sex" in recipes else []
         noise = [votes["silence"]] if "silence" in votes else []
         self._confounds = np.column_stack([dataset.numbers(self._personal), *noise])
-        self._checked = self._personal + ["background noise"] * len(noise)
         self._age_matched = dataset.age_matched
-        aged = np.isfinite(dataset.numbers(["age"])[:, 0])
-        self._knows_ages = all(
-            aged[rows].mean() >= _LEAST_WITH_AGE for rows in (plan.whole.train, plan.reported_rows)
-        )
+        # A confound that few recordings give can still show a model up, but can't clear it.
+        self._given = {name: [name] for name in self._personal}
+        if noise:
+            self._given[_NOISE] = list(recipes["silence"].columns)
+        self._checked = [
+            name
+            for name, columns in self._given.items()
+            if dataset.covers(columns, plan.has_test_split)
+        ]
+        self.not_run = {}
+        if noise and _NOISE not in self._checked:
+            self.not_run["silence"] = _TOO_FEW_SILENCES
+        self.controls = {
+            name: metrics.performance(self.truth, found)
+            for name, found in votes.items()
+            if name not in self.not_run
+        }
 
     def verdict(self, votes: Floats, own: Performance, shuffled: Performance) -> Verdict:
         """`votes` are out of fold for every row of the cohort."""
         beats_chance = own.auc_ci[0] > 0.5 and own.auc > max(self._chance_auc, shuffled.auc)
-        gain, gain_ci = self._gain(votes) if self._checked else (None, None)
+        gain, gain_ci = self._gain(votes) if self._given else (None, None)
         adds = None if gain_ci is None else gain_ci[0] > 0
-        if adds and not (self._knows_ages or self._age_matched):
+        if adds and not ("age" in self._checked or self._age_matched):
             adds = None
         sentence = self._sentence(own, shuffled, beats_chance, adds)
         return Verdict(sentence, beats_chance, self._chance_auc, adds, gain, gain_ci)
@@ -78,24 +92,26 @@ class Judge:
             f"95% interval {low:.2f} to {high:.2f}; with shuffled labels {shuffled.auc:.2f}"
             f"{luck if low > 0.5 and not beats_chance else ''})"
         )
-        if adds is not None and (beats_chance or not adds):
+        rivals = self._checked if adds else list(self._given)
+        if rivals and adds is not None and (beats_chance or not adds):
             link = "but" if beats_chance and not adds else "and"
-            predict = "predict" if len(self._checked) > 1 else "predicts"
+            predict = "predict" if len(rivals) > 1 else "predicts"
             text += f" {link} {'adds' if adds else 'is not shown to add'} to what "
-            text += f"{_listed(self._checked)} already {predict}"
+            text += f"{_listed(rivals)} already {predict}"
         clauses = [text]
         for name, control in self.controls.items():
-            subjects = self._personal if name == "age_sex" else ["background noise"]
+            subjects = self._personal if name == "age_sex" else [_NOISE]
             verb = "do" if len(subjects) > 1 else "does"
             how = "worse" if control.auc < own.auc else "better"
             how = "as well" if round(control.auc, 2) == round(own.auc, 2) else how
             clauses.append(f"{_listed(subjects)} alone {verb} {how} (AUC {control.auc:.2f})")
-        checked = [c for c in self._checked if c != "age" or self._knows_ages]
-        if unchecked := [c for c in ("age", "sex", "background noise") if c not in checked]:
+        if unchecked := [c for c in ("age", "sex", _NOISE) if c not in self._checked]:
             clauses.append(f"{_listed(unchecked)} could not be checked in this cohort")
             clauses[-1] += ", whose makers matched its groups for age" * (
                 self._age_matched and "age" in unchecked
             )
+        if sparse := [name for name in self._given if name not in self._checked]:
+            clauses.append(f"too few recordings give {_listed(sparse)}")
         return "; ".join(clauses) + "."
 
 

@@ -57,14 +57,12 @@ def _standing(model: ClinicModel) -> str:
 
 
 def _caveats(model: ClinicModel) -> list[str]:
-    card, found = model.card, []
+    card, found = model.card, model.card.caveats
     if card.analysis_version not in (None, ANALYSIS_VERSION):
         found.append(
             "It learnt from another version of the analysis, whose measures may differ from "
             "today's. Train it again."
         )
-    if (mmse := card.result.mmse) and mmse.rmse >= mmse.baseline_rmse:
-        found.append("Its predicted MMSE was no closer than giving everybody the cohort's mean.")
     if model.trainees is not None and (gone := card.evaluation.participants - model.trainees):
         found.append(
             f"It learnt from {count_text(gone, 'patient')} whose consent or record has since been "
@@ -171,7 +169,7 @@ def _making(card: Card) -> None:
         "Members": ", ".join(card.members),
         "Transcripts": source.capitalize() if source else "It reads no words",
         **({"Acoustic features": _ACOUSTIC_SETS[card.acoustic_set]} if card.acoustic_set else {}),
-        "Predicts an MMSE": "Yes" if card.predicts_mmse else "No",
+        "Predicts an MMSE": "Yes" if card.gives_mmse else "No",
         "Analysis version": card.analysis_version or "Not given: the measures came from a table",
         "Identifier": card.id,
     }

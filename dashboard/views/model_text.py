@@ -29,10 +29,9 @@ def people_cell(card: Card) -> Cell:
 
 def state_cell(model: ClinicModel) -> Cell:
     verdict = model.card.result.verdict
-    if model.is_active:
-        return Cell("Active")
-    if model.refusal is None:
-        return Cell("Can be activated")
+    if model.is_active or model.refusal is None:
+        unchecked = "Background noise not checked" * model.card.may_hear_the_room
+        return Cell("Active" if model.is_active else "Can be activated", unchecked)
     why = ""
     if not verdict.passes and not model.card.synthetic:
         why = "May be age, sex or noise" if verdict.beats_chance else "Does not beat chance"

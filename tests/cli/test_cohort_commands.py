@@ -60,6 +60,17 @@ def test_train_gives_the_command_that_activates_a_good_model(cohort, tmp_path):
     text = cogvox("train", cohort, "--out", out, *QUICK).stdout
     assert f'cogvox serve --model "{out}"' in text
     assert read_card(out).id in text
+    assert "may have learnt the recording room" in text
+
+
+@pytest.mark.parametrize("command", ["extract", "evaluate", "train"])
+def test_a_split_that_cannot_be_used_can_be_ignored(cohort, tmp_path, command):
+    header, *rows = cohort.read_text().splitlines()
+    cohort.write_text("\n".join([f"{header},split", *(f"{row},val" for row in rows)]))
+    out = ("--out", tmp_path / "out.csv")
+    options = {"extract": out, "evaluate": QUICK, "train": out + QUICK}[command]
+    assert "train, test" in str(cogvox(command, cohort, *options).exception)
+    assert cogvox(command, cohort, *options, "--ignore-split").exit_code == 0
 
 
 def test_train_says_why_a_clinic_would_refuse_a_model(tmp_path):

@@ -53,3 +53,10 @@ def test_a_test_split_of_one_group_is_refused():
     with pytest.raises(InputError, match="test split has no dementia group"):
         plan(Dataset(table), Protocol(), 0)
     assert not plan(Dataset(table), Protocol(use_split=False), 0).has_test_split
+
+
+def test_a_split_by_recording_is_refused_unless_it_is_ignored():
+    dataset = Dataset(cohort_table(20, visits=2).assign(split=["train", "test"] * 20))
+    with pytest.raises(InputError, match="both the train and test split"):
+        plan(dataset, Protocol(), 0)
+    assert len(plan(dataset, Protocol(use_split=False), 0).whole.train) == 40

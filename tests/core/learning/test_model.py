@@ -232,3 +232,47 @@ def test_a_corpus_that_was_matched_for_age_needs_no_ages():
     card = train(Dataset(table, age_matched=True), Method.CPCA_LR, THREE).card
     assert card.refusal is None
     assert "matched its groups for age" in card.verdict
+
+
+def with_silences_in(rows, table):
+    table.loc[rows:, table.columns.str.startswith("silence")] = np.nan
+    return Dataset(table)
+
+
+@pytest.mark.parametrize("rows", [0, 6])
+def test_a_card_says_when_noise_went_unchecked(rows):
+    dataset = with_silences_in(rows, cohort_table(60, signal={"voice": 4, "language": 3}))
+    card = train(dataset, Method.CPCA_LR, THREE).card
+    assert card.refusal is None
+    assert "adds to what age and sex already predict" in card.verdict
+    assert "background noise could not be checked" in card.verdict
+    assert "silence" in card.evaluation.not_run.keys() - card.evaluation.controls.keys()
+    assert "may have learnt the recording room" in card.caveats[0]
+    assert not train(dataset, protocol=THREE, without_sound=True).card.caveats
+
+
+def test_too_few_silences_to_clear_a_model_can_still_refuse_it():
+    dataset = with_silences_in(90, cohort_table(120, 1, {"room": 2}))
+    refusal = train(dataset, protocol=THREE).card.refusal
+    assert "not shown to add to what age, sex and background noise" in refusal
+    assert "too few recordings give background noise" in refusal
+
+
+def test_a_few_sexes_do_not_count_as_a_check():
+    table = cohort_table(60, signal={"voice": 4})
+    table.loc[6:, "sex"] = None
+    verdict = train(Dataset(table), Method.CPCA_LR, THREE).card.verdict
+    assert "adds to what age and background noise already predict" in verdict
+    assert "sex could not be checked" in verdict
+
+
+def test_an_mmse_no_better_than_the_mean_is_withheld(trained, row):
+    table = cohort_table(60, signal={"timing": 3})
+    table["mmse"] = np.random.default_rng(1).integers(15, 31, 60)
+    model = train(Dataset(table), protocol=THREE)
+    assert model.card.result.mmse.rmse > model.card.result.mmse.baseline_rmse
+    found = model.score(row, *AS_TRAINED)
+    assert (found.mmse, found.mmse_interval) == (None, None)
+    assert "none is shown for a patient" in model.card.caveats[0]
+    assert trained(Method.COMBINED).score(row, *AS_TRAINED).mmse is not None
+    assert not trained(Method.COMBINED).card.caveats
