@@ -32,6 +32,7 @@ def serve(
     ] = None,
 ) -> None:
     """Open the dashboard of a real clinic."""
+    from cli.terminal import say
     from core.clinic.models import install
     from core.learning.shipped import open_model
     from core.settings import read_settings
@@ -39,7 +40,10 @@ def serve(
 
     served = launch.real_clinic(read_settings(data_dir), host)
     if model:
-        install(served.clinic.acting_as(COMMAND_LINE), open_model(model))
+        launch.require_startable(served)
+        opened = open_model(model)
+        install(served.clinic.acting_as(COMMAND_LINE), opened)
+        say(f"Activated model {opened.card.id}.", *opened.card.caveats, "", stderr=True)
     launch.serve(served, port, open_browser=not no_browser)
 
 

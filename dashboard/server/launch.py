@@ -51,11 +51,15 @@ def real_clinic(settings: Settings, host: str = LOOPBACK) -> Launch:
     return Launch(Clinic.open(settings.data_dir, settings.database), team, host)
 
 
-def serve(launch: Launch, port: int | None, *, open_browser: bool) -> None:
-    """Without a port, on the first free one from 8501."""
-    # Refuse now, with a plain message, what would otherwise fail inside the server.
+def require_startable(launch: Launch) -> None:
+    """Refuse now, with a plain message, what would otherwise fail inside the server."""
     with only_server(launch.clinic.folder):
         _require_own_address(launch.host)
+
+
+def serve(launch: Launch, port: int | None, *, open_browser: bool) -> None:
+    """Without a port, on the first free one from 8501."""
+    require_startable(launch)
     options = dict(_options()) | {"server.address": launch.host}
     # A proxy looks for a team's server at one port, so that must not wander.
     if port is not None or launch.team:
