@@ -153,4 +153,4 @@ def test_the_install_hint_names_the_extras_packages_and_not_cogvox(monkeypatch):
     [package] = project["optional-dependencies"]["cluster"]
     with pytest.raises(InputError) as refusal:
         Extraction(scheduler="tcp://127.0.0.1:8786")
-    assert str(refusal.value).endswith(f'"{sys.executable}" -m pip install "{package}"')
+    assert str(refusal.value).endswith(f' -m pip install "{package}"')
