@@ -17,7 +17,6 @@ GRID = "rgba(119, 130, 138, 0.2)"
 SERIES = (PRIMARY, "#E69F00", "#CC79A7", "#56B4E9", "#009E73", "#8C6BB1", "#A6761D", "#B5A800")
 """For things that are not the two groups, whose colours are kept for them."""
 DASHES = ("solid", "dash", "dashdot", "longdash", "longdashdot")
-SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x", "star")
 
 FONT = "'Source Sans', 'Source Sans Pro', system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
