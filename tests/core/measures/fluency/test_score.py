@@ -159,6 +159,42 @@ def test_a_slow_start_is_the_patients_only_in_a_recording_of_just_the_minute():
     assert score_fluency(words, Task.ANIMALS, duration_s=90).start_s == 10
 
 
+@pytest.mark.parametrize("duration_s", [None, 60, 70, 150])
+@pytest.mark.parametrize(
+    ("task", "answers", "remark"),
+    [
+        (Task.ANIMALS, "Dog, cat.", "That's all the animals I know."),
+        (Task.ANIMALS, "I have a dog. We had a cat.", "That's all the animals I know."),
+        (Task.ANIMALS, "Dog, cat.", "That's as many as I can name."),
+        (Task.ANIMALS, "Dog, cat.", "I can't name all the animals."),
+        (Task.LETTER_F, "Fish, fox.", "I can't think of any more words that start with F."),
+        (Task.LETTER_F, "Fish, fox.", "Words that start with F."),
+    ],
+)
+def test_giving_up_is_not_the_instruction(task, answers, remark, duration_s):
+    sheet = score_fluency(spoken(answers, 1.0) + spoken(remark, 35.0), task, duration_s=duration_s)
+    assert (len(sheet.having(Verdict.CORRECT)), sheet.start_s) == (2, 0)
+
+
+def test_giving_up_does_not_lengthen_the_instruction():
+    instruction = spoken(Task.LETTER_F.protocol.instruction, 1.0)
+    words = instruction + spoken("I can't think of any words that start with F.", 50.0)
+    assert score_fluency(words, Task.LETTER_F, duration_s=80).start_s == instruction[-1].end_s
+
+
+@pytest.mark.parametrize("duration_s", [None, 60, 70])
+@pytest.mark.parametrize("speaker", Speaker)
+def test_a_reminder_after_two_answers_does_not_cancel_them(speaker, duration_s):
+    reminder = spoken("Tell me all the animals you can.", 30.0, speaker=speaker)
+    words = [*spoken("dog, cat.", 1.0), *reminder, *spoken("cow", 40.0)]
+    assert marks(words, duration_s=duration_s) == "dog, cat, cow"
+
+
+@pytest.mark.parametrize("before", [[], spoken("Anything?", 11.0, speaker=Speaker.EXAMINER)])
+def test_a_guessed_start_leaves_a_full_minute(before):
+    assert score_fluency(before + spoken("dog", 14.0), Task.ANIMALS, duration_s=64).start_s == 4
+
+
 TALK = ["dog", "polar", "bear", "um", "I", "said", "fish", "like", "zzyx", "4", "é", "big", "go"]
 
 
