@@ -8,6 +8,7 @@ import pylangacq
 
 from core.audio.sound import Span
 from core.errors import InputError
+from core.speech.foreign import is_foreign
 from core.speech.roles import patient_among
 from core.speech.text import spread
 from core.speech.transcript import Code, Speaker, Transcript, TranscriptSource, Word
@@ -49,15 +50,16 @@ def parse_chat(text: str) -> Transcript:
         counts[code] += len(words)
     patient = patient_among(counts, roles)
     languages = chat.languages()
+    said = tuple(
+        word if code == patient else replace(word, speaker=Speaker.EXAMINER)
+        for code, words, _ in spoken
+        for word in words
+    )
     return Transcript(
-        tuple(
-            word if code == patient else replace(word, speaker=Speaker.EXAMINER)
-            for code, words, _ in spoken
-            for word in words
-        ),
+        said,
         TranscriptSource.AUTOMATIC if AUTOMATIC_NOTE in text else TranscriptSource.HAND_CODED,
         word_timed=all(word_timed for _, words, word_timed in spoken if words),
-        english=not languages or languages[0] in ("eng", "en"),
+        english=languages[0] in ("eng", "en") if languages else not is_foreign(said),
         coded=UNCODED_NOTE not in text,
     )
 

@@ -14,6 +14,10 @@ _EXAMINER = re.compile(
 )
 
 
+def names_an_examiner(name: str) -> bool:
+    return bool(_EXAMINER.search(name)) and not _PATIENT.search(name)
+
+
 def names_a_role(name: str) -> bool:
     return bool(_PATIENT.search(name) or _EXAMINER.search(name))
 
