@@ -36,8 +36,10 @@ def fluency_sheet(hearing: Hearing | None, task: Task, review: Review) -> Fluenc
     """The scored words of a fluency task, from a hearing that has its corrections."""
     if task not in FLUENCY_TASKS or not (hearing and hearing.transcript and hearing.english):
         return None
+    words, decisions = hearing.transcript.words, review.fluency_decisions
+    duration_s = hearing.duration_s if hearing.duration_known else None
     return score_fluency(
-        hearing.transcript.words, task, review.fluency_decisions, duration_s=hearing.duration_s
+        words, task, decisions, duration_s=duration_s, uncorrected=hearing.uncorrected
     )
 
 

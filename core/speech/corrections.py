@@ -7,11 +7,11 @@ from typing import Literal
 from core.audio.sound import Span
 from core.audio.spans import intersection, merged, overlap_s, total_s, without
 from core.speech.hearing import Hearing
+from core.speech.retyping import ADDED_WORD_S, LEAST_WORD_S, retyped
 from core.speech.text import spread, typed_words
 from core.speech.transcript import Speaker, Word
 from core.speech.turns import lies_in
 
-_INSERTED_WORD_S = 0.3
 _SAME_TURN_S = 2.0
 _NEAR_S = 0.25
 """How far a new recognition may move a word."""
@@ -62,6 +62,8 @@ class Corrections:
 
 
 def apply_corrections(hearing: Hearing, corrections: Corrections) -> Hearing:
+    if corrections.edits and not hearing.uncorrected:
+        hearing = replace(hearing, uncorrected=tuple(_words(hearing)))
     for edit in corrections.edits:
         match edit:
             case Rewrite():
@@ -78,26 +80,30 @@ def apply_corrections(hearing: Hearing, corrections: Corrections) -> Hearing:
 def _rewritten(hearing: Hearing, edit: Rewrite) -> Hearing:
     words = _words(hearing)
     targets = [index for index, word in enumerate(words) if _is_target(word, edit.span)]
-    if targets:
-        start, end, speaker = targets[0], targets[-1] + 1, words[targets[0]].speaker
-    else:
-        start = end = _place(words, edit.span.start_s)
+    cleared = [edit.span]
+    if not targets:
+        at = _place(words, edit.span.start_s)
         examiner = overlap_s(edit.span, hearing.examiner_turns) > edit.span.duration_s / 2
         speaker = Speaker.EXAMINER if examiner else Speaker.PATIENT
-    written = spread(typed_words(edit.text, speaker), edit.span)
-    if written and targets and not written[-1].punctuation:
-        written[-1] = replace(written[-1], punctuation=words[end - 1].punctuation)
-    elif not written and targets and start and words[end - 1].punctuation in (".", "?", "!"):
-        words[start - 1] = replace(words[start - 1], punctuation=words[end - 1].punctuation)
-    words[start:end] = written
-    unrecognised = without(hearing.unrecognised, [edit.span])
-    return replace(_with_words(hearing, words), unrecognised=unrecognised)
+        words[at:at] = spread(typed_words(edit.text, speaker), edit.span)
+    else:
+        start, end = targets[0], targets[-1] + 1
+        if typed := typed_words(edit.text):
+            words[start:end] = retyped(words[start:end], typed, edit.span, hearing.unrecognised)
+            written = [word.span for word in words if word.span and word.confidence is None]
+            missed = intersection(hearing.unrecognised, cleared)
+            cleared = [span for span in missed if overlap_s(span, written)]
+        else:
+            if start and words[end - 1].punctuation in (".", "?", "!"):
+                words[start - 1] = replace(words[start - 1], punctuation=words[end - 1].punctuation)
+            del words[start:end]
+    return replace(_with_words(hearing, words), unrecognised=without(hearing.unrecognised, cleared))
 
 
 def _inserted(hearing: Hearing, edit: Insert) -> Hearing:
     words, written = _words(hearing), typed_words(edit.text, edit.speaker)
     at = _place(words, edit.at_s)
-    reach = Span(edit.at_s, edit.at_s + _INSERTED_WORD_S * len(written))
+    reach = Span(edit.at_s, edit.at_s + ADDED_WORD_S * len(written))
     near = Span(reach.start_s - _NEAR_S, reach.end_s + _NEAR_S)
     # A better recogniser may since have heard the very words that the clinician added.
     heard = [word.form for word in words if word.confidence is not None and lies_in(word, [reach])]
@@ -105,14 +111,16 @@ def _inserted(hearing: Hearing, edit: Insert) -> Hearing:
         return hearing
 
     next_s = words[at].start_s if at < len(words) else hearing.duration_s
-    # Each word needs a span of its own, by which a later correction can name it.
-    room_s = max(0.02 * len(written), (next_s or reach.end_s) - edit.at_s)
+    room_s = max(LEAST_WORD_S * len(written), (next_s or reach.end_s) - edit.at_s)
     missed = [span for span in hearing.unrecognised if overlap_s(span, [near])]
     span = Span(edit.at_s, round(edit.at_s + min(room_s, reach.duration_s), 3))
     if at and (before := words[at - 1].span) and before.start_s < span.start_s < before.end_s:
         words[at - 1] = replace(words[at - 1], end_s=span.start_s)
     if at < len(words) and (after := words[at].span) and after.start_s < span.end_s < after.end_s:
         words[at] = replace(words[at], start_s=span.end_s)
+    # In a list, "tiger" added before "shark" must not make one animal of the two.
+    if words and all(word.punctuation for word in words[max(0, at - 1) : at + 1]):
+        written[-1] = replace(written[-1], punctuation=written[-1].punctuation or ",")
     words[at:at] = spread(written, span)
     unrecognised = without(hearing.unrecognised, missed[:1])
     hearing = replace(_with_words(hearing, words), unrecognised=unrecognised)

@@ -1,9 +1,9 @@
 """What was heard in one recording: all that the timing and language measures need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.audio.sound import Span
-from core.speech.transcript import Transcript
+from core.speech.transcript import Transcript, Word
 
 
 @dataclass(frozen=True)
@@ -21,3 +21,7 @@ class Hearing:
     english: bool = True
     unrecognised: tuple[Span, ...] = ()
     """Detected speech that got no words."""
+    duration_known: bool = True
+    """False where `duration_s` is only the end of the last word, and the recording may go on."""
+    uncorrected: tuple[Word, ...] = field(default=(), compare=False)
+    """The words as they were heard, once a clinician has corrected them."""

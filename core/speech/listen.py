@@ -135,12 +135,15 @@ def hearing_from_transcript(transcript: Transcript, sound: Sound | None) -> Hear
         return Hearing(
             heard.duration_s, heard.speech, heard.silences, turns, transcript, transcript.english
         )
+    known = transcript.duration_s is not None
+    end_s = end_s and max(end_s, transcript.duration_s or 0.0)
     if end_s is None or not transcript.word_timed:
-        return Hearing(end_s, spoken, None, turns, transcript, transcript.english)
+        return Hearing(end_s, spoken, None, turns, transcript, transcript.english, (), known)
     whole = [Span(0.0, end_s)]
     silences = tuple(
         gap
         for gap in without(whole, spoken)
         if round(gap.duration_s, 3) >= MIN_PAUSE_S or gap.start_s == 0
     )
-    return Hearing(end_s, without(whole, silences), silences, turns, transcript, transcript.english)
+    speech = without(whole, silences)
+    return Hearing(end_s, speech, silences, turns, transcript, transcript.english, (), known)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from math import isfinite
 
 from praatio.utilities import textgrid_io
 from praatio.utilities.errors import PraatioException
 
 from core.audio.sound import Span
 from core.errors import InputError
+from core.speech.foreign import is_foreign
 from core.speech.hearing import Hearing
 from core.speech.roles import names_a_role, patient_among
 from core.speech.text import ended, spread, typed_words
@@ -24,7 +26,7 @@ _SILENT_LABELS = frozenset({"sil", "sp", "spn", "silent", "sounding"})
 
 
 def parse_textgrid(text: str) -> Transcript:
-    tiers = _interval_tiers(text)
+    tiers, end_s = _interval_tiers(text)
     spoken = _by_speaker({name: tier for name, tier in tiers.items() if not _SOUNDS.search(name)})
     said = {name: [_words(*interval) for interval in tier] for name, tier in spoken.items()}
     if not said:
@@ -46,18 +48,26 @@ def parse_textgrid(text: str) -> Transcript:
     groups.sort(key=lambda group: group[0].start_s or 0.0)
     word_timed = sum(len(group) == 1 for group in groups) >= 0.9 * len(groups)
     words = tuple(word for group in groups for word in (group if word_timed else ended(group)))
-    return Transcript(words, TranscriptSource.HAND_CODED, word_timed)
+    return Transcript(
+        words,
+        TranscriptSource.HAND_CODED,
+        word_timed,
+        english=not is_foreign(words),
+        duration_s=end_s if isfinite(end_s) else None,
+    )
 
 
-def _interval_tiers(text: str) -> dict[str, list[_Interval]]:
-    """The tiers that hold speech, by their names in plain lower case."""
+def _interval_tiers(text: str) -> tuple[dict[str, list[_Interval]], float]:
+    """The tiers that hold speech, by their names in plain lower case, and the grid's end."""
     unreadable = InputError("This is not a TextGrid in Praat's text format, or it is damaged.")
     if "TextGrid" not in text[:200]:
         raise unreadable
     tiers: dict[str, list[_Interval]] = {}
     try:
         # praatio drops the short format's last interval unless a line end follows it.
-        for tier in textgrid_io.parseTextgridStr(text + "\n", includeEmptyIntervals=False)["tiers"]:
+        grid = textgrid_io.parseTextgridStr(text + "\n", includeEmptyIntervals=False)
+        end_s = float(grid["xmax"])
+        for tier in grid["tiers"]:
             name = " ".join(re.findall(r"[^\W_]+", tier["name"].casefold()))
             if tier["class"] == "IntervalTier" and not _NOT_SPEECH.search(name):
                 tiers[name] = tiers.get(name) or [
@@ -72,7 +82,7 @@ def _interval_tiers(text: str) -> dict[str, list[_Interval]]:
         name: [(s, label.splitlines()[0]) for s, label in tier] if _WORDS.search(name) else tier
         for name, tier in tiers.items()
         if tier
-    }
+    }, end_s
 
 
 def _by_speaker(tiers: dict[str, list[_Interval]]) -> dict[str, list[_Interval]]:

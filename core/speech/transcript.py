@@ -102,9 +102,11 @@ class Transcript:
     word_timed: bool = True
     """False where only utterances are timed, and their words are spread evenly over them."""
     english: bool = True
-    """False where the file declares another language."""
+    """False where the file declares another language, or is plainly written in one."""
     coded: bool = False
     """Whether a transcriber marked the disfluency codes, so that a missing code means none."""
+    duration_s: float | None = None
+    """The recording's length, where the file gives it."""
 
     def said_by(self, speaker: Speaker) -> list[Word]:
         return [word for word in self.words if word.speaker is speaker]

@@ -42,7 +42,7 @@ def _timing(sheet: FluencySheet) -> Measured:
         return Measured.withholding((*QUARTER_KEYS, "fluency_time_s"), "the words have no times")
     if sheet.duration_s is None:
         recorded_s = MINUTE_S
-        measured = Measured.withholding(["fluency_time_s"], "there is no recording")
+        measured = Measured.withholding(["fluency_time_s"], "the recording's length is unknown")
     else:
         recorded_s = min(MINUTE_S, sheet.duration_s - sheet.start_s)
         measured = Measured({"fluency_time_s": recorded_s})

@@ -30,18 +30,21 @@ def score_fluency(
     decisions: Mapping[str, bool] | None = None,
     *,
     duration_s: float | None = None,
+    uncorrected: Sequence[Word] = (),
 ) -> FluencySheet:
     """Give every word of the patient's a verdict.
 
     The examiner's words only set the clock. `decisions` holds the clinician's acceptances (True)
     and rejections by `Entry.key`; `duration_s` is the recording's length, if there is one.
+    An entry that was already in `uncorrected` keeps the key that it had there.
     """
     vocabulary = vocabulary_of(task)
     tokens = tokens_of(words)
     pieces = pieces_of(tokens, vocabulary)
     instruction = instruction_length(tokens, pieces, duration_s)
     start_s = minute_start_s(tokens, pieces, instruction, duration_s)
-    marker = _Marker(vocabulary, decisions or {}, start_s)
+    heard = score_fluency(uncorrected, task, duration_s=duration_s).entries if uncorrected else ()
+    marker = _Marker(vocabulary, decisions or {}, start_s, heard)
     entries = tuple(marker.entries(pieces, instruction))
     return FluencySheet(task, entries, start_s, duration_s)
 
@@ -50,12 +53,17 @@ class _Marker:
     """Goes down the list as a clinician would, remembering what has been given."""
 
     def __init__(
-        self, vocabulary: Vocabulary, decisions: Mapping[str, bool], start_s: float | None
+        self,
+        vocabulary: Vocabulary,
+        decisions: Mapping[str, bool],
+        start_s: float | None,
+        heard: Sequence[Entry],
     ) -> None:
         self._vocabulary = vocabulary
         self._decisions = decisions
         self._end_s = None if start_s is None else start_s + MINUTE_S
-        self._occurrences: Counter[str] = Counter()
+        self._heard = {entry.key: entry for entry in heard}
+        self._occurrences = Counter(key.rpartition("#")[0] for key in self._heard)
         self._given: dict[str, str] = {}
 
     def entries(self, pieces: Sequence[Piece], instruction: int) -> Iterator[Entry]:
@@ -73,11 +81,17 @@ class _Marker:
                 yield self._answer(piece, reason)
 
     def _entry(self, tokens: Sequence[Token], item: str, verdict: Verdict, reason: str) -> Entry:
+        start_s, end_s = tokens[0].word.start_s, tokens[-1].word.end_s
+        key, text = self._key(item, start_s, end_s), " ".join(token.text for token in tokens)
+        return Entry(key, text, item, start_s, end_s, verdict, reason)
+
+    def _key(self, item: str, start_s: float | None, end_s: float | None) -> str:
+        """Deleting the first "dog" must not hand its rejection on to the second."""
+        for key, was in self._heard.items():
+            if key.startswith(f"{item}#") and (was.start_s == start_s or was.end_s == end_s):
+                return self._heard.pop(key).key
         self._occurrences[item] += 1
-        key, text = f"{item}#{self._occurrences[item]}", " ".join(token.text for token in tokens)
-        return Entry(
-            key, text, item, tokens[0].word.start_s, tokens[-1].word.end_s, verdict, reason
-        )
+        return f"{item}#{self._occurrences[item]}"
 
     def _answer(self, piece: Piece, set_aside: str) -> Entry:
         assert piece.reading is not None

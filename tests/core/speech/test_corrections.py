@@ -1,7 +1,12 @@
 from dataclasses import replace
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
+from core.analysis.assemble import assemble
+from core.analysis.setup import Review, Setup
 from core.audio.sound import Span
 from core.measures.speech import patient_pauses
 from core.speech.corrections import (
@@ -14,6 +19,8 @@ from core.speech.corrections import (
 )
 from core.speech.hearing import Hearing
 from core.speech.transcript import Speaker
+from core.tasks import Task
+from tests.support.clinics import naming
 from tests.support.hearings import hearing_of, interview, patient, said
 
 
@@ -103,3 +110,77 @@ def test_corrections_and_hearings_survive_json():
     for kind, value in ((Corrections, Corrections(edits)), (Hearing, interview())):
         adapter = TypeAdapter(kind)
         assert adapter.validate_json(adapter.dump_json(value)) == value
+
+
+LIST = ["dog", "tiger", "shark", "elephant", "seal", "spider", "monkey", "cow", "dog", "pig"]
+
+
+def written(hearing):
+    return " ".join(word.text + word.punctuation for word in hearing.transcript.words)
+
+
+def animal_count(hearing, *edits, decisions=None):
+    review = Review(Corrections(edits), decisions or {})
+    return assemble(Setup(Task.ANIMALS), None, hearing, review).measured.values["fluency_correct"]
+
+
+@pytest.mark.parametrize("separator", [" ", ", "])
+def test_fixing_one_word_of_a_turn_changes_only_that_word(separator):
+    hearing = naming(LIST)
+    edit = Rewrite(Span(0, 60), separator.join(LIST).replace("cow", "crow"))
+    assert corrected(hearing, edit).transcript.words == tuple(
+        replace(word, text="crow") if word.text == "cow" else word
+        for word in hearing.transcript.words
+    )
+    assert animal_count(hearing, edit) == 9
+
+
+def test_a_retyped_selection_keeps_its_speakers_and_doubts():
+    hearing = interview()
+    result = corrected(hearing, Rewrite(Span(10, 20), "She falls Anything else Uh she"))
+    assert said(result, Speaker.EXAMINER) == said(hearing, Speaker.EXAMINER)
+    result = corrected(recognised(), Rewrite(Span(1, 2.5), "a boy is"))
+    assert [word.doubtful for word in result.transcript.words[:3]] == [True, False, True]
+
+
+def test_saving_a_doubtful_word_as_it_is_confirms_it():
+    result = corrected(recognised(), Rewrite(span_of(recognised(), "toy"), "toy"))
+    assert not result.transcript.words[1].doubtful
+
+
+def test_a_comma_can_be_taken_out():
+    result = corrected(naming(LIST[:4]), Rewrite(Span(0, 60), "dog, tiger shark, elephant,"))
+    assert written(result) == "dog, tiger shark, elephant,"
+
+
+def test_missed_speech_in_a_selection_stays_until_words_are_typed_for_it():
+    hearing = replace(naming(["dog", "cat"]), unrecognised=(Span(2, 2.5),))
+    assert corrected(hearing, Rewrite(Span(1, 4), "dog, rat,")).unrecognised == (Span(2, 2.5),)
+    result = corrected(hearing, Rewrite(Span(1, 4), "dog, cow, cat,"))
+    assert (span_of(result, "cow"), result.unrecognised) == (Span(2, 2.5), ())
+
+
+@given(st.lists(st.sampled_from(["a", "toy", "is", "on", "the", "stool", "big"]), min_size=1))
+def test_retyped_words_are_in_order_and_each_has_a_span_of_its_own(typed):
+    words = corrected(recognised(), Rewrite(Span(1, 4), " ".join(typed))).transcript.words
+    assert [word.text for word in words] == typed
+    edges = [edge for word in words for edge in (word.start_s, word.end_s)]
+    assert edges == sorted(edges)
+    assert all(word.span.duration_s > 0 for word in words)
+
+
+def test_a_decision_stays_with_its_word_when_another_like_it_is_corrected():
+    hearing = naming(["cat", "dog", "dog"])
+    first = span_of(hearing, "dog")
+    for edit in (Rewrite(first, ""), Reassign(first, Speaker.EXAMINER)):
+        assert animal_count(hearing, edit, decisions={"dog#1": False}) == 2
+    edit = Rewrite(Span(0, 60), "dog, dog, dog,")
+    assert animal_count(hearing, edit, decisions={"dog#2": True}) == 2
+    assert animal_count(naming(["cat", "dog"]), Insert(0, "dog"), decisions={"dog#1": False}) == 2
+
+
+def test_words_can_be_added_where_there_are_none():
+    assert animal_count(hearing_of(60), Insert(5, "dog, cat")) == 2
+    hearing = naming(["shark"])
+    result = corrected(hearing, Insert(0.6, "tiger"), Insert(50, "cow"))
+    assert written(result) == "tiger, shark, cow,"

@@ -2,6 +2,8 @@ import pylangacq
 import pytest
 from praatio import textgrid
 
+from core.analysis.pipeline import analyze
+from core.analysis.setup import Setup
 from core.audio.sound import Span
 from core.errors import InputError
 from core.speech.chat import parse_chat
@@ -9,7 +11,8 @@ from core.speech.formats import read_transcript, to_chat, to_textgrid
 from core.speech.listen import hearing_from_transcript
 from core.speech.transcript import Code, Speaker, TranscriptSource
 from core.speech.turns import examiner_turns_of
-from tests.support.hearings import interview
+from core.tasks import Task
+from tests.support.hearings import hearing_of, interview, patient
 
 CHAT = """@UTF8
 @Begin
@@ -91,6 +94,22 @@ def test_a_written_textgrid_opens_and_gives_the_same_hearing(read, tmp_path):
     assert (back.silences, back.examiner_turns) == (hearing.silences, hearing.examiner_turns)
     opened = textgrid.openTextgrid(str(tmp_path / "a.TextGrid"), False, "error")
     assert opened.tierNames == ("patient", "examiner", "silences")
+
+
+def test_an_exported_minute_does_not_end_at_its_last_word(tmp_path):
+    hearing = hearing_of(60, patient(14, 15, "dog,"), patient(24, 25, "cat."))
+    files = {"a.TextGrid": (to_textgrid(hearing), 60), "a.cha": (to_chat(hearing.transcript), None)}
+    for name, (text, recorded_s) in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+        values = analyze(tmp_path / name, Setup(Task.ANIMALS)).measured.values
+        assert values.get("fluency_time_s") == recorded_s
+        assert [values[f"fluency_{part}s"] for part in ("0_15", "15_30", "45_60")] == [1, 1, 0]
+
+
+def test_a_file_that_declares_no_language_is_judged_by_its_words(read):
+    spanish = hearing_of(9, patient(1, 8, "la madre lava los platos mientras el agua se cae"))
+    assert not read("a.TextGrid", to_textgrid(spanish)).english
+    assert not read("a.cha", "*PAR:\tla madre lava los platos mientras el agua se cae .").english
 
 
 def test_plain_text_follows_its_speaker_labels(read):
