@@ -1,4 +1,5 @@
 const LEAD_S = 0.08;
+const LAST_WORD_S = 0.3; // A word added at the very end must still begin within the recording.
 
 class Player {
   constructor(root) {
@@ -8,9 +9,11 @@ class Player {
     this.zoom = h("select", { "aria-label": "Zoom", onchange: () => this.timeline.zoom(this.zoom.value) },
       [1, 3, 8].map((factor) => h("option", { value: factor }, factor === 1 ? "Whole" : `Zoom ${factor}\u00d7`)));
     this.legend = h("span", { class: "row quiet legend" });
-    this.timeline = new Timeline((start_s) => this.play({ start_s }));
+    this.timeline = new Timeline(
+      (seconds) => this.play({ start_s: this.seek(seconds) }),
+      (step_s) => this.seek(this.audio.currentTime + step_s));
     this.sheet = h("div", { class: "sheet" });
-    this.transcript = new Transcript((span) => this.play(span), (event) => this.send(event));
+    this.transcript = new Transcript((span) => this.play(span), (event) => this.send(event), () => this.stop());
     root.append(h("div", { class: "row" }, this.toggle, this.time, this.legend, this.zoom), this.timeline.element, this.sheet, this.transcript.element);
     this.audio.onplay = () => this.follow();
   }
@@ -56,14 +59,32 @@ class Player {
     this.audio.play().catch(() => {}); // Rejected when a pause overtakes it.
   }
 
+  // An element without audio still keeps the time that it is given.
+  seek(seconds) {
+    const within = Math.max(0, Math.min(seconds, this.data.duration_s - LAST_WORD_S));
+    this.audio.currentTime = within;
+    this.show(within);
+    this.transcript.onSeek(within);
+    return within;
+  }
+
+  stop() {
+    this.audio.pause();
+    return this.seek(this.audio.currentTime);
+  }
+
   follow() {
     const seconds = this.audio.currentTime;
     if (seconds >= this.until) this.audio.pause();
+    this.show(seconds);
+    if (!this.audio.paused) requestAnimationFrame(() => this.follow());
+  }
+
+  show(seconds) {
     this.toggle.textContent = this.audio.paused ? "Play" : "Pause";
-    this.time.textContent = `${clock(seconds)} / ${clock(this.data.duration_s)}`;
+    if (this.audio.src) this.time.textContent = `${clock(seconds)} / ${clock(this.data.duration_s)}`;
     this.timeline.showTime(seconds);
     this.transcript.showTime(this.audio.paused ? -1 : seconds);
-    if (!this.audio.paused) requestAnimationFrame(() => this.follow());
   }
 
   close() {

@@ -1,15 +1,22 @@
 const PITCH_HZ = [50, 400];
 const LANES = { speakers: [0, 14], wave: [18, 56], spectrogram: [78, 96] };
 const HEIGHT = 194;
+const KEY_STEPS_S = { ArrowLeft: -1, ArrowRight: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
 
 // Speakers and pauses, the waveform, and pitch over the spectrogram, on one time axis.
 class Timeline {
-  constructor(onSeek) {
+  constructor(onClick, onStep) {
     this.canvas = h("canvas", { role: "img", "aria-label": "Timeline of speakers, pauses, waveform, pitch and spectrogram" });
     this.playhead = h("div", { class: "playhead" });
     this.strip = h("div", { class: "strip" }, this.canvas, this.playhead);
-    this.element = h("div", { class: "timeline", tabindex: 0, role: "region", "aria-label": "Timeline" }, this.strip);
-    this.canvas.onclick = (event) => onSeek((event.offsetX / this.canvas.clientWidth) * this.data.duration_s);
+    this.element = h("div", { class: "timeline", tabindex: 0, role: "slider", "aria-label": "Playhead on the timeline", "aria-valuenow": 0 }, this.strip);
+    this.canvas.onclick = (event) => onClick((event.offsetX / this.canvas.clientWidth) * this.data.duration_s);
+    this.element.onkeydown = (event) => {
+      const step = KEY_STEPS_S[event.key];
+      if (!step || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      onStep(event.shiftKey ? step / 10 : step);
+    };
     this.resizing = new ResizeObserver(() => this.draw());
     this.resizing.observe(this.strip);
   }
@@ -19,6 +26,7 @@ class Timeline {
       this.spectrogram = h("img", { src: `/api/recordings/${data.id}/spectrogram`, onload: () => this.draw() });
     }
     this.data = data;
+    this.element.ariaValueMax = data.duration_s;
     this.draw();
   }
 
@@ -33,6 +41,7 @@ class Timeline {
   }
 
   showTime(seconds) {
+    Object.assign(this.element, { ariaValueNow: seconds.toFixed(1), ariaValueText: clock(seconds) });
     const x = (seconds / this.data.duration_s) * this.strip.clientWidth;
     this.playhead.style.left = `${Math.min(x, this.strip.clientWidth - 2)}px`;
     const { scrollLeft, clientWidth } = this.element;

@@ -1,23 +1,30 @@
 const SPEAKERS = { patient: "Patient", examiner: "Examiner" };
 const OTHER = { patient: "examiner", examiner: "patient" };
+const MAX_TYPED = 500;
 
-// The words, turn by turn, and the bar in which a selected run of them is corrected.
+// The words, turn by turn, and the bar in which a selected run of them is corrected or new ones are added.
 class Transcript {
-  constructor(play, send) {
-    Object.assign(this, { play, send, items: [], buttons: [] });
-    this.input = h("input", { "aria-label": "What was said", autocomplete: "off", spellcheck: "false", maxlength: 500 });
+  constructor(play, send, stop) {
+    Object.assign(this, { play, send, stop, items: null, buttons: [], addAt: null });
+    this.input = h("input", { "aria-label": "What was said", autocomplete: "off", spellcheck: "false", placeholder: "Type the words that were missed" });
+    this.place = h("span", { class: "time" });
+    this.remove = h("button", { type: "button", class: "button", onclick: () => this.rewrite("") }, "Delete");
     this.reassign = h("button", { type: "button", class: "button", onclick: () => this.giveAway(this.selected) });
     this.editor = h("form", { class: "row editor", hidden: true, onsubmit: (event) => {
         event.preventDefault();
-        this.rewrite(this.input.value);
+        if (this.range) this.rewrite(this.input.value);
+        else this.insert(this.input.value);
       } },
+      this.place,
       this.input,
       h("button", { class: "button primary" }, "Save"),
-      h("button", { type: "button", class: "button", onclick: () => this.rewrite("") }, "Delete"),
+      this.remove,
       this.reassign,
       h("button", { type: "button", class: "button", onclick: () => this.select(null) }, "Close"));
-    this.hint = h("p", { class: "quiet editor" },
-      "Click a word to hear and correct it; Shift-click selects several. ", h("span", { class: "doubtful" }, "Underlined"), " words are doubtful.");
+    this.add = h("button", { class: "button", onclick: () => this.beginAdding() }, "Add words at the playhead");
+    this.hint = h("div", { class: "row editor" },
+      h("p", { class: "quiet" }, "Click a word to hear and correct it; Shift-click selects several. ", h("span", { class: "doubtful" }, "Underlined"), " words are doubtful."),
+      this.add);
     this.turns = h("div", { class: "turns", role: "group", "aria-label": "Transcript", onkeydown: (event) => this.onKey(event) });
     this.element = h("div", {}, this.turns, this.editor, this.hint);
     this.editor.addEventListener("keydown", (event) => event.key === "Escape" && this.select(null));
@@ -35,9 +42,9 @@ class Transcript {
       turns.at(-1).to = index + 1;
     });
     this.turns.replaceChildren(...turns.map((turn) => this.turn(turn)));
-    if (!items.length) this.turns.append(h("p", { class: "quiet" }, "No words were heard."));
+    if (!items.length) this.turns.append(h("p", { class: "quiet" }, "No words were heard. If some were said, move the playhead to them and add them."));
     this.range = null;
-    this.select(null);
+    if (this.addAt == null) this.select(null);
     const next = this.buttons[resumeAt ?? 0] ?? this.buttons.at(-1);
     if (next) next.tabIndex = 0;
     if (resumeAt != null) next?.focus({ preventScroll: true });
@@ -70,16 +77,44 @@ class Transcript {
   }
 
   select(range) {
-    if (!range && this.range) this.buttons[this.range[0]].focus({ preventScroll: true });
-    this.range = range;
-    this.buttons.forEach((button, index) => button.classList.toggle("selected", Boolean(range) && index >= range[0] && index <= range[1]));
-    this.editor.hidden = !range;
-    this.hint.hidden = Boolean(range);
-    if (!range) return;
-    this.input.value = this.selected.map((item) => item.text).filter(Boolean).join(" ");
-    this.input.placeholder = "Type the words that were missed";
+    const opener = this.range ? this.buttons[this.range[0]] : this.addAt != null && this.add;
+    Object.assign(this, { range, addAt: null });
+    this.showEditor();
+    if (!range) return void (opener && opener.focus({ preventScroll: true }));
+    this.input.value = this.selected.map((item) => item.text + item.punctuation).filter(Boolean).join(" ");
+    this.input.maxLength = this.input.value.length + MAX_TYPED;
     this.reassign.textContent = `Said by the ${OTHER[this.selected[0].speaker]}`;
     if (matchMedia("(pointer: fine)").matches) this.input.select(), this.input.focus({ preventScroll: true });
+  }
+
+  beginAdding() {
+    Object.assign(this, { range: null, addAt: this.stop() });
+    Object.assign(this.input, { value: "", maxLength: MAX_TYPED });
+    this.showEditor();
+    this.input.focus();
+  }
+
+  // The place follows a seek but not playback, so that the clinician can listen while typing.
+  onSeek(seconds) {
+    if (this.addAt == null) return;
+    this.addAt = seconds;
+    this.showEditor();
+  }
+
+  showEditor() {
+    const { range } = this;
+    const adding = this.addAt != null;
+    this.buttons.forEach((button, index) => button.classList.toggle("selected", Boolean(range) && index >= range[0] && index <= range[1]));
+    this.editor.hidden = !range && !adding;
+    this.hint.hidden = !this.editor.hidden;
+    this.remove.hidden = this.reassign.hidden = adding;
+    this.place.hidden = !adding;
+    if (adding) this.place.textContent = `At ${clock(this.addAt)}, the patient said`;
+  }
+
+  insert(text) {
+    if (text.trim()) this.send({ revision: this.revision, edit: { kind: "insert", at_s: this.addAt, text } });
+    this.select(null);
   }
 
   rewrite(text) {
@@ -103,7 +138,7 @@ class Transcript {
   }
 
   showTime(seconds) {
-    const now = this.buttons[this.items.findIndex((item) => item.start_s <= seconds && seconds < item.end_s)];
+    const now = this.buttons[this.items?.findIndex((item) => item.start_s <= seconds && seconds < item.end_s)];
     if (now === this.heard) return;
     this.heard?.classList.remove("heard");
     now?.classList.add("heard");
