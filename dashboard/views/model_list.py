@@ -75,14 +75,10 @@ def import_form() -> None:
         "Import a model that another Cogvox exported, or the zipped folder that `cogvox train` "
         "wrote. Opening it runs no code, and it scores nobody until you activate it."
     )
-    with st.form("import", border=False):
-        file = st.file_uploader("The model's zip file", ["zip"], max_upload_size=_BUNDLE_LIMIT_MB)
-        if st.form_submit_button("Import", type="primary"):
-            if file is None:
-                st.error("Choose the zip file first.")
-                return
-            with errors_shown():
-                go(Page.MODELS, model=import_model(running.clinic(), file.getvalue()))
+    file = st.file_uploader("The model's zip file", ["zip"], max_upload_size=_BUNDLE_LIMIT_MB)
+    if st.button("Import", type="primary", disabled=file is None) and file:
+        with errors_shown():
+            go(Page.MODELS, model=import_model(running.clinic(), file.getvalue()))
 
 
 def _rate(name: str) -> Callable[[Card], Cell]:

@@ -58,7 +58,9 @@ def recording_view(recording_id: str, card: Card | None) -> None:
 def _state(recording: Recording, analysis: Analysis | None) -> None:
     if recording.failure:
         st.error(plain(f"This recording could not be analysed. {recording.failure}"))
-        if recording.audio_name and st.button("Try again"):
+        if not recording.audio_name:
+            st.caption("Its audio has been erased, so it can't be tried again.")
+        elif st.button("Try again"):
             with saving():
                 recordings.retry(running.clinic(), recording.id)
     elif analysis and analysis.problem:
