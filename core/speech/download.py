@@ -12,6 +12,8 @@ from tqdm import tqdm
 from core.errors import ModelUnavailableError
 
 _ANSWER_WITHIN_S = 10
+_WEIGHTS_BYTES = 5e6
+"""Smaller files report no progress, so that it runs to 100% once for each model."""
 _FAILURES = (httpx2.HTTPError, HfHubHTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled)
 
 
@@ -24,7 +26,7 @@ def download(
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if self.total and self.total > 1e6:
+            if self.total and self.total > _WEIGHTS_BYTES:
                 progress(f"Downloading {name}", min(1.0, self.n / self.total))
 
     try:
