@@ -28,7 +28,7 @@ def row(findings: VisitFindings) -> Row:
     tasks = ", ".join(take.task.protocol.name for take in takes)
     totals = {"MMSE": visit.mmse, "MoCA": visit.moca}
     cells = [
-        Cell(day_text(visit.day).replace(" ", "\u00a0"), visit.clinician),
+        Cell(day_text(visit.day), visit.clinician),
         Cell(summary(findings), "All five tasks" if len(takes) == len(Task) else tasks),
         Cell(
             ", ".join(f"{name}\u00a0{total}" for name, total in totals.items() if total is not None)

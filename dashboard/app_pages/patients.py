@@ -26,7 +26,7 @@ def row(patient: Patient) -> Row:
         [
             Cell(patient.name, born_text(patient)),
             patient.record_number,
-            day_text(patient.last_visit_on).replace(" ", "\u00a0")
+            day_text(patient.last_visit_on)
             if patient.last_visit_on
             else Cell("None", tone="quiet"),
             patient.latest_result,

@@ -1,3 +1,5 @@
+const LONGEST_UNBROKEN = 14; // Dates and record numbers stay on one line.
+
 function rangeBar({ value, quantiles: [p05, p25, p50, p75, p95] }) {
   const margin = 0.6 * (p95 - p05) || 1;
   const place = (x) => Math.min(100, Math.max(0, (100 * (x - p05 + margin)) / (p95 - p05 + 2 * margin)));
@@ -20,7 +22,8 @@ class Table {
 
   row({ id, cells }) {
     const drawn = cells.map(({ text, note, tone, range }, column) => {
-      const content = h(id && !column ? "button" : "bdi", { class: tone }, text);
+      const unbroken = text.length <= LONGEST_UNBROKEN ? "unbroken" : "";
+      const content = h(id && !column ? "button" : "bdi", { class: `${tone} ${unbroken}` }, text);
       return h(column ? "td" : "th", { scope: column ? null : "row" },
         range && rangeBar(range), content, note ? h("div", { class: "quiet" }, note) : null);
     });

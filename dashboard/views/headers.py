@@ -54,7 +54,7 @@ def identity(patient: Patient) -> None:
 def born_text(patient: Patient) -> str:
     if patient.born is None:
         return "Date of birth not given"
-    return f"Born {day_text(patient.born)} (age {age_on(patient.born, date.today())})"
+    return f"Born {day_text(patient.born)} (age\u00a0{age_on(patient.born, date.today())})"
 
 
 def _patient_menu(patient: Patient) -> None:

@@ -155,9 +155,9 @@ def _row(row: PreviewRow) -> Row:
         [
             str(row.row),
             Cell(patient.name, " \u00b7 ".join(filter(None, about))),
-            day_text(patient.born).replace(" ", "\u00a0") if patient.born else "",
+            day_text(patient.born) if patient.born else "",
             (patient.sex or "").capitalize(),
-            "" if patient.education_years is None else f"{patient.education_years}\u00a0years",
+            "" if patient.education_years is None else f"{patient.education_years} years",
             ", ".join(name for name, given in consents.items() if given).capitalize(),
             outcome,
         ]

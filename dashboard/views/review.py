@@ -130,8 +130,8 @@ def _content(opened: OpenRecording, analysis: Analysis) -> None:
     mentioned = ", ".join(mention.unit.name for mention in content.mentioned)
     missed = ", ".join(unit.name for unit in content.missed)
     rows = [
-        Row([f"Mentioned\u00a0({len(content.mentioned)})", mentioned or "None"]),
-        Row([f"Missed\u00a0({len(content.missed)})", missed or "None"]),
+        Row([f"Mentioned ({len(content.mentioned)})", mentioned or "None"]),
+        Row([f"Missed ({len(content.missed)})", missed or "None"]),
     ]
     table("content", "Content units", ["Content units", "In the picture"], rows)
 
