@@ -20,6 +20,19 @@ DASHES = ("solid", "dash", "dashdot", "longdash", "longdashdot")
 
 FONT = "'Source Sans', 'Source Sans Pro', system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
+# Backgrounds are clear and text keeps the page's colour, so a dark page works too.
+_LAYOUT = {
+    "template": "none",
+    "colorway": SERIES,
+    "font": {"family": FONT, "size": 13},
+    "paper_bgcolor": "rgba(0, 0, 0, 0)",
+    "plot_bgcolor": "rgba(0, 0, 0, 0)",
+    "margin": {"l": 8, "r": 12, "t": 28, "b": 8},
+    "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+}
+_AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True}
+_AXIS_TITLE = {"standoff": 8}
+
 
 def translucent(colour: str, alpha: float) -> str:
     red, green, blue = bytes.fromhex(colour.removeprefix("#"))
@@ -32,20 +45,15 @@ def plain(text: str) -> str:
 
 
 def figure(x_title: str = "", y_title: str = "", height: int = 340) -> go.Figure:
-    return styled(go.Figure(layout={"xaxis_title": x_title, "yaxis_title": y_title}), height)
+    # Made in one call, as each update of a figure costs as much as making it.
+    axes = {
+        name: {**_AXIS, "title": {**_AXIS_TITLE, "text": title}}
+        for name, title in (("xaxis", x_title), ("yaxis", y_title))
+    }
+    return go.Figure(layout={**_LAYOUT, **axes, "height": height})
 
 
 def styled(chart: go.Figure, height: int = 340) -> go.Figure:
-    """Backgrounds are clear and text keeps the page's colour, so a dark page works too."""
-    chart.update_layout(
-        template="none",
-        height=height,
-        colorway=SERIES,
-        font={"family": FONT, "size": 13},
-        paper_bgcolor="rgba(0, 0, 0, 0)",
-        plot_bgcolor="rgba(0, 0, 0, 0)",
-        margin={"l": 8, "r": 12, "t": 28, "b": 8},
-        legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
-    )
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title_standoff": 8}
-    return chart.update_xaxes(**axis).update_yaxes(**axis)
+    """The same look, for a figure of several plots."""
+    axis = {**_AXIS, "title": _AXIS_TITLE}
+    return chart.update_layout(_LAYOUT, height=height).update_xaxes(axis).update_yaxes(axis)
