@@ -13,9 +13,10 @@ from benchmarks.speed.bench import report, timed, timed_process
 from core.analysis.pipeline import analyze
 from core.analysis.setup import Setup
 from core.analysis.workers import Workers
-from core.audio.decode import decode
+from core.audio.decode import decode, resample
 from core.audio.encode import encode
-from core.audio.sound import Sound
+from core.audio.sound import SPEECH_RATE, Sound
+from core.measures.voice import voice_measures
 from core.speech.models import whisper_folder
 
 
@@ -23,8 +24,16 @@ def voice(bench):
     voice_only = Setup(voice_only=True)
     analyze(bench.clips("367")[0], voice_only)
     for path in bench.recordings:
-        ours = min(timed(analyze, path, voice_only) for _ in range(2))
-        report(f"Voice measures, {path.stem}", ours, timed(plain_voice_measures, path))
+        plain = min(timed(plain_voice_measures, path) for _ in range(2))
+        alone = min(timed(_voice_measures_alone, path) for _ in range(2))
+        report(f"The 14 voice measures, {path.stem}", alone, plain)
+        whole = min(timed(analyze, path, voice_only) for _ in range(2))
+        report(f"With quality and the models' inputs, {path.stem}", whole, plain)
+
+
+def _voice_measures_alone(path):
+    sound = decode(path)
+    return voice_measures(sound, resample(sound, SPEECH_RATE))
 
 
 def library(bench):

@@ -10,12 +10,11 @@ from core.clinic.backup import write_backup
 from core.clinic.history import get_history
 from core.clinic.patient_list import read_list
 from core.clinic.patients import search
-from core.clinic.scores import model_arguments, rescore_some
+from core.clinic.scores import explain_result, rescore_some
 from core.reports.fhir.bundle import fhir_json
 from core.reports.pdf.draft import get_draft
 from core.reports.pdf.typeset import report_pdf
 from core.reports.tables.export import clinic_table, patient_table
-from core.tasks import Task
 
 
 def features(bench):
@@ -36,11 +35,9 @@ def evaluate(bench):
 
 def _one_patient(clinic, patient_id):
     history = get_history(clinic, patient_id)
-    latest, model = history.visits[-1], models.get_active_model(clinic)
+    latest, card = history.visits[-1], history.card
     actions = {
-        "Explanation": lambda: model.explain(
-            *model_arguments(latest.results[Task.PICTURE], Task.PICTURE)
-        ),
+        "Explanation": lambda: explain_result(clinic, card.id, latest.results[card.task].id),
         "PDF": lambda: report_pdf(get_draft(clinic, latest.visit.id), "An interpretation."),
         "FHIR": lambda: fhir_json(clinic, patient_id),
         "xlsx": lambda: patient_table(clinic, patient_id, "xlsx"),
