@@ -7,6 +7,7 @@ from core.analysis.setup import Setup
 from core.analysis.source import Source, at_speech_rate
 from core.audio.decode import decode
 from core.audio.encode import to_24_bits
+from core.speech.heap import release_freed_memory
 from core.speech.hearing import Hearing
 from core.speech.models import Progress, ensure_models, models_ready, no_progress, segmenter_file
 
@@ -17,7 +18,9 @@ SIDE_BY_SIDE_S = 300
 def voice_step(source: Source, setup: Setup) -> VoiceResult:
     from core.analysis.voice import measure_voice
 
-    return measure_voice(source, setup)
+    voice = measure_voice(source, setup)
+    release_freed_memory()
+    return voice
 
 
 def words_step(source: Source, setup: Setup, progress: Progress | None = None) -> Hearing:

@@ -1,7 +1,7 @@
-"""Reusing the recogniser's large buffers.
+"""Reusing the recogniser's large buffers, and giving memory back when a step ends.
 
-glibc returns each to the system when it is freed, and faulting the pages in again takes over a
-third of the encoder's time.
+glibc returns each buffer to the system when it is freed, and faulting the pages in again takes
+over a third of the encoder's time.
 """
 
 import ctypes
