@@ -23,10 +23,10 @@ class Prompt:
     beam: int
 
 
-# A lone word has no context to correct it, so lists get a beam. Running speech is decoded
-# greedily: a beam took half as long again, and skipped a sentence where the speaker changed.
+# A lone word has no context to correct it, so lists get a wide beam. In running speech that
+# took half as long again, and skipped a sentence where the speaker changed.
 PROMPTS = {
-    Task.PICTURE: Prompt(_NARRATIVE, 1),
+    Task.PICTURE: Prompt(_NARRATIVE, 2),
     Task.ANIMALS: Prompt("Naming animals, one at a time. Um, let me think, uh, what else.", 5),
     Task.LETTER_F: Prompt(f"{_LETTERS} Fifty, five.", 5),
     Task.LETTER_L: Prompt(f"{_LETTERS} Let's see.", 5),
