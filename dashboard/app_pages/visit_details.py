@@ -12,8 +12,11 @@ from dashboard.navigation import Page, go
 from dashboard.views.editing import revision_shown, saving
 from dashboard.views.erasure import audio_erasure
 from dashboard.views.headers import born_text, visit_page
+from dashboard.views.text import plain
 from dashboard.views.uploads import picture_choice, task_choice
 from dashboard.views.visit_form import visit_form
+
+MATCHES_SHOWN = 8
 
 
 def take_row(take: Recording) -> None:
@@ -39,9 +42,21 @@ def take_row(take: Recording) -> None:
 
 def move() -> None:
     query = st.text_input("Find the right patient", type="search", live=True, autocomplete="off")
-    others = [each for each in search(clinic, query or "")[0] if each.id != visit.patient_id]
-    labels = {each.id: f"{each.name} · {born_text(each)} · {each.record_number}" for each in others}
-    right = st.selectbox("Move the visit to", labels, None, labels.__getitem__, filter_mode=None)
+    if not query:
+        st.caption("Type their name, record number or year of birth.")
+        return
+    found, count = search(clinic, query, limit=MATCHES_SHOWN)
+    labels = {
+        each.id: plain(f"{each.name} · {born_text(each)} · Record {each.record_number}")
+        for each in found
+        if each.id != visit.patient_id
+    }
+    if not labels:
+        st.info("No other patient matches. Check the spelling, or register them first.")
+        return
+    right = st.radio("Move the visit to", labels, None, labels.__getitem__)
+    if count > len(found):
+        st.caption(f"{count - len(found):,} more match. Type more to narrow the list.")
     if st.button("Move the visit", disabled=right is None) and right:
         with saving("Moved"):
             move_visit(clinic, visit.id, revision, right)

@@ -9,6 +9,7 @@ from playwright.sync_api import Page as Tab
 from playwright.sync_api import expect
 
 from core.clinic.clinic import Clinic
+from core.clinic.erasure import erase_patient
 from core.clinic.patients import get_patient
 from core.clinic.preferences import get_preferences
 from core.clinic.visits import get_visit
@@ -122,9 +123,13 @@ def test_markdown_html_and_formulas_stay_text_in_every_field(room):
     settle(page)
     press(page, "Mark as reviewed")
     expect(page.get_by_text("Reviewed by")).to_contain_text("<img src=")
+    other = new_patient(room.clinic, name=f"{text} the second")
     open_page("Visit details")
     tick(page, "Move this visit to another patient")
+    expect(page.get_by_label("Find the right patient")).to_be_visible()
     submit("Save", "Saved")
+    expect(page.get_by_role("radiogroup", name="Move the visit to")).to_contain_text("<img src=")
+    erase_patient(room.clinic, other.id)
 
     open_page("History")
     open_page("Details")

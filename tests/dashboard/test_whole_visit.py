@@ -19,7 +19,16 @@ from core.tasks import Task
 from tests.support import visiting
 from tests.support.clinics import new_patient, some_audio
 from tests.support.records import pages_of
-from tests.support.server import PATIENCE_MS, browser_page, follow, press, serve, settle, tick
+from tests.support.server import (
+    PATIENCE_MS,
+    browser_page,
+    choose,
+    follow,
+    press,
+    serve,
+    settle,
+    tick,
+)
 from tests.support.sounds import as_sound, vowel
 from tools.voices.speaking import RATE, say
 from tools.voices.voice import LJ, Voice
@@ -59,8 +68,7 @@ def test_from_a_patient_list_through_the_whole_visit_to_the_signed_pdf(room):
     press(page, "Import a list")
     listed = "MRN;Name;DOB;Sex;Education;Consent to record\n007;Zoë Müller;03/04/1950;F;12;yes"
     upload(page, {"list.csv": listed.encode("cp1252")})
-    page.get_by_role("combobox").click()
-    page.get_by_role("option", name="Excel's plain CSV").click()
+    choose(page, page.get_by_role("combobox"), "Excel's plain CSV")
     tick(page, "Day first")
     expect(page.get_by_role("row").nth(1)).to_contain_text(re.compile(r"Zoë Müller.*3\sApr\s1950"))
     assert search(clinic)[1] == 0

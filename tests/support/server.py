@@ -94,6 +94,15 @@ def tick(page, label):
     page.get_by_text(label).first.click()
 
 
+def choose(page, dropdown, option):
+    """Any scroll closes an open list, so the one that brings it into view must be over first."""
+    settle(page)
+    dropdown.scroll_into_view_if_needed()
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    dropdown.click()
+    page.get_by_role("option", name=option).click()
+
+
 def settle(page):
     """Wait until the script has run and the page is drawn."""
     page.wait_for_timeout(150)
