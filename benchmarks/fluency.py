@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
+from core.analysis.ahead import hear_rest
+from core.analysis.setup import Setup
 from core.audio.decode import decode
 from core.audio.sound import SPEECH_RATE
 from core.measures.fluency.score import score_fluency
 from core.measures.fluency.sheet import MINUTE_S, Verdict
-from core.speech.listen import hear
 from core.speech.transcript import Word
 from core.tasks import Task
 from tools.voices.takes import name_words
@@ -52,6 +53,11 @@ HELD_OUT_ANSWERS = {
         "lullaby, lumber, lunar, lush, lyric",
     ),
 }
+NOT_ANIMALS = (
+    "carpet, pepper, curtain, violin, saucer, muffin, cellar, barrel, lemon, mitten, wagon, pedal",
+    "meadow, stable, kennel, saddle, feather, burrow, whisker, paddock, harness, manger, trough",
+    "toast, belt, shed, plough, hedge, nest, cage, pond, gate, straw, wool, hoof, tail, claw",
+)
 
 
 def synthesise(task, count, seed, options, audio):
@@ -63,6 +69,8 @@ def synthesise(task, count, seed, options, audio):
     if not options.tuning:
         speaker = JOHN if voice.model == JOHN else HELD_OUT_WOMAN
         voice, pool = replace(voice, model=speaker), HELD_OUT_ANSWERS[task]
+    if options.not_animals:
+        pool = NOT_ANIMALS
     take = name_words(voice, task, count, seed, pool)
     take.save(audio)
     audio.with_suffix(".said").write_bytes(WORDS.dump_json(list(take.words)))
@@ -70,12 +78,13 @@ def synthesise(task, count, seed, options, audio):
 
 def said_and_heard(task, count, seed, options, folder):
     kind = ("tuning" if options.tuning else "held-out") + "-clear" * options.clear
+    kind += "-not-animals" * options.not_animals
     audio = folder / f"{kind}-{seed}.wav"
     said, heard = audio.with_suffix(".said"), audio.with_suffix(".heard")
     if not said.exists():
         synthesise(task, count, seed, options, audio)
     if not heard.exists():
-        transcript = hear(decode(audio, SPEECH_RATE), task).transcript
+        transcript = hear_rest(decode(audio, SPEECH_RATE).mono, Setup(task)).transcript
         heard.write_bytes(WORDS.dump_json(list(transcript.words if transcript else ())))
     return [WORDS.validate_json(path.read_bytes()) for path in (said, heard)]
 
@@ -110,16 +119,27 @@ def run(seeds, options, folder):
         print(f"{name}: {within} of {len(group)} within one; mean error {np.mean(group):+.2f}")
 
 
+def run_not_animals(seeds, options, folder, count=20):
+    credited = []
+    for seed in seeds:
+        _, heard = said_and_heard(Task.ANIMALS, count, seed, options, folder)
+        sheet = score_fluency(heard, Task.ANIMALS, duration_s=MINUTE_S)
+        credited += [entry.text for entry in sheet.having(Verdict.CORRECT)]
+    print(f"{len(credited)} of {count * len(seeds)} other words counted as animals: {credited}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lists", type=int, default=32)
     parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--tuning", action="store_true", help="the voices and words to tune on")
     parser.add_argument("--clear", action="store_true", help="no hoarseness, in a quiet room")
+    parser.add_argument("--not-animals", action="store_true", help="lists that should count 0")
     parser.add_argument("--keep", type=Path, help="a folder in which to reuse audio and words")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         first = arguments.first_seed
-        run(range(first, first + arguments.lists), arguments, folder)
+        measure = run_not_animals if arguments.not_animals else run
+        measure(range(first, first + arguments.lists), arguments, folder)

@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 
 from core.analysis.setup import Setup
 from core.audio.sound import SPEECH_RATE, Samples
+from core.measures.fluency.mishearings import animals_like
 from core.speech.hearing import Hearing
 from core.speech.listen import Listener
 from core.speech.models import Progress, no_progress
+from core.tasks import Task
 
 _UNSETTLED = SPEECH_RATE // 2
 """The end of a growing recording, which the resampler will still revise."""
@@ -66,4 +68,5 @@ def _resume(samples: Samples, setup: Setup) -> _Begun:
     matching = [n for n, each in enumerate(_begun) if each.continues_into(samples, setup)]
     if matching:
         return _begun.pop(max(matching, key=lambda n: _begun[n].listener.sample_count))
-    return _Begun(setup, Listener(setup.task, english=setup.english))
+    alternatives = animals_like if setup.task is Task.ANIMALS else None
+    return _Begun(setup, Listener(setup.task, english=setup.english, alternatives=alternatives))

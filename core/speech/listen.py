@@ -17,6 +17,7 @@ from core.speech.hearing import Hearing
 from core.speech.models import Progress, no_progress, segmenter_file, whisper_folder
 from core.speech.prompts import PROMPTS
 from core.speech.recognition import Recognised, Recogniser
+from core.speech.second_look import Alternatives
 from core.speech.transcript import Transcript, TranscriptSource
 from core.speech.turns import examiner_turns_of, snapped, with_speakers
 from core.speech.whisper import load_whisper
@@ -45,13 +46,16 @@ def warm_up() -> None:
 class Listener:
     """Takes mono audio at 16 kHz in pieces of any size, and recognises it as chunks fill."""
 
-    def __init__(self, task: Task, *, english: bool = True) -> None:
+    def __init__(
+        self, task: Task, *, english: bool = True, alternatives: Alternatives | None = None
+    ) -> None:
         self._english = english
         self._detector = SpeechDetector(Segmenter(segmenter_file()))
         self._chunker = Chunker()
         self._recogniser = None
         if english and task in PROMPTS:
-            self._recogniser = Recogniser(load_whisper(whisper_folder(), _threads), PROMPTS[task])
+            whisper = load_whisper(whisper_folder(), _threads)
+            self._recogniser = Recogniser(whisper, PROMPTS[task], alternatives)
         self.sample_count = 0
         self.flushed = False
         self._waiting: list[Chunk] = []

@@ -12,6 +12,7 @@ from core.audio.spans import Flags, runs
 from core.speech.chunks import Chunk
 from core.speech.prompts import Prompt
 from core.speech.repair import dropped, fitted, without_invented
+from core.speech.second_look import Alternatives, looked_at_again
 from core.speech.transcript import Word
 from core.speech.whisper import Encoding, Token, Whisper
 
@@ -33,8 +34,10 @@ class Recognised:
 
 
 class Recogniser:
-    def __init__(self, whisper: Whisper, prompt: Prompt) -> None:
-        self._whisper, self._prompt = whisper, prompt
+    def __init__(
+        self, whisper: Whisper, prompt: Prompt, alternatives: Alternatives | None = None
+    ) -> None:
+        self._whisper, self._prompt, self._alternatives = whisper, prompt, alternatives
 
     def recognise(self, chunks: Sequence[Chunk]) -> list[Recognised]:
         chunks = [chunk for chunk in chunks if chunk.sounding().sum() >= _MIN_SOUND_FRAMES]
@@ -60,7 +63,10 @@ class Recogniser:
 
     def _decode(self, encoding: Encoding, sounding: Flags) -> list[Token]:
         tokens = self._whisper.words(encoding, self._prompt)
-        return fitted(without_invented(tokens, sounding), sounding)
+        tokens = fitted(without_invented(tokens, sounding), sounding)
+        if self._alternatives:
+            return looked_at_again(self._whisper, encoding, tokens, self._alternatives)
+        return tokens
 
     def _is_foreign(self, encoding: Encoding, sounding: Flags) -> bool:
         """Only on clear evidence: an accent or a list of words also lowers English's share."""

@@ -1,5 +1,6 @@
 """One pass of Whisper over a chunk. Language, words and their times share one encoding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,9 @@ from core.speech.text import WRITTEN_WORD, word_and_punctuation
 _NUMERALS = frozenset("0123456789%$")
 _WINDOW_FRAMES = 3000
 """Always padded to this: shorter windows raised word error from 6.0% to between 6.6 and 7.9%."""
+_BESIDE_STATES = 12
+_PADDING_STATES = 50
+"""The decoder expects silence after the speech. Every window ends in a second of padding."""
 _LANES = 2
 """Chunks worked on at once. Decoding gains little from more threads; a lane costs 300 MB."""
 
@@ -82,6 +86,26 @@ class Whisper:
         )
         text = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         return self._timed(encoding, text) if text else []
+
+    def log_likelihoods(
+        self, encoding: Encoding, start: int, end: int, texts: Sequence[str]
+    ) -> list[float]:
+        """How well each text fits some frames, were they all that was said."""
+        states = np.asarray(encoding.states)
+        beside = slice(max(0, start // 2 - _BESIDE_STATES), end // 2 + _BESIDE_STATES)
+        part = np.concatenate([states[:, beside], states[:, -_PADDING_STATES:]], axis=1)
+        spelt = [self._tokenizer.encode(f" {text.capitalize()}.") for text in texts]
+        copies = np.repeat(part, len(texts), axis=0)
+        aligned = self._model.align(
+            ctranslate2.StorageView.from_array(copies),
+            self._tokenizer.sot_sequence,
+            spelt,
+            2 * part.shape[1],
+        )
+        return [
+            float(np.log(np.add(each.text_token_probs[: len(tokens)], 1e-12)).sum())
+            for each, tokens in zip(aligned, spelt, strict=True)
+        ]
 
     def _timed(self, encoding: Encoding, text: list[int]) -> list[Token]:
         (aligned,) = self._model.align(

@@ -20,12 +20,13 @@ function fluencySheet(entries, play, decide) {
         h("button", { class: "choice", "data-key": entry.key, "aria-label": `Accept ${text}`, onclick: () => decide(entry.key, true) }, "Accept"),
         h("button", { class: "choice", "aria-label": `Reject ${text}`, onclick: () => decide(entry.key, false) }, "Reject"));
     }
-    const note = entry.decided ? (counts ? "accepted" : "rejected") : counts ? null : meaning;
+    const note = entry.decided ? (counts ? "accepted" : "rejected") : counts ? entry.doubtful && "unclear" : meaning;
     return h("button", { class: `chip ${entry.verdict}`, "data-key": entry.key, title: entry.reason || null, "aria-pressed": String(counts), onclick: () => decide(entry.key, !counts) },
       h("span", { "aria-hidden": "true" }, mark), text, note && h("small", {}, note));
   };
+  const unclear = entries.some((entry) => entry.verdict === "correct" && entry.doubtful && !entry.decided);
   return [
     h("div", { class: "chips", role: "group", "aria-label": "Answers" }, entries.map(chip)),
-    h("p", { class: "quiet" }, entries.length ? "Ticked words count. Click a word to accept or reject it." : "No answers were heard."),
+    h("p", { class: "quiet" }, entries.length ? `Ticked words count. Click a word to accept or reject it.${unclear ? " Listen to the unclear ones in the transcript." : ""}` : "No answers were heard."),
   ];
 }

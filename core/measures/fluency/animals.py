@@ -25,7 +25,7 @@ _SAME_SOUNDS = (
     *((r"(?<=[aeiou])h$|(?<=..)e$", ""), ("ee|ea|ie|y", "i"), ("oo|ou", "u"), (r"(.)\1", r"\1")),
 )
 _SLIP_LETTERS = 6
-_COMMON_ZIPF = 3.5
+COMMON_ZIPF = 3.5
 """A word this frequent is not an animal that the list has overlooked."""
 
 
@@ -40,7 +40,7 @@ class Animals:
                 self._groups[names[0]].add(group)
                 self._written.update(names)
                 self._items.update({_closed(name): names[0] for name in names})
-        self._by_sound = {_sound(name): item for name, item in self._items.items()}
+        self._by_sound = {sound_of(name): item for name, item in self._items.items()}
 
     @property
     def items(self) -> list[str]:
@@ -110,14 +110,14 @@ class Animals:
                 )
             if name in listed(_RULES, "mythical"):
                 return Reading(name, Verdict.INTRUSION, InSentence.STANDS, "Not a real animal.")
-        common = zipf_frequency(form, "en") >= _COMMON_ZIPF
+        common = zipf_frequency(form, "en") >= COMMON_ZIPF
         in_sentence = InSentence.TALK if common or lemmas(form) else InSentence.STANDS
-        same = self._by_sound.get(_sound(form))
+        same = self._by_sound.get(sound_of(form))
         if same and not common and not lemmas(form):
             return Reading(same, Verdict.CORRECT, in_sentence, f"Sounds the same as {same}.")
         near = spellings(_RULES, "doubtful").get(form) or same
         if not near and not common:
-            close = get_close_matches(_sound(form), self._by_sound, n=1, cutoff=0.8)
+            close = get_close_matches(sound_of(form), self._by_sound, n=1, cutoff=0.8)
             near = self._by_sound[close[0]] if close else None
             # No English word, and one sound from an animal: which animal is less sure than that
             # it was one, and leaving these out counted low.
@@ -141,7 +141,7 @@ def _singulars(name: str) -> Iterator[str]:
             yield name.removesuffix(plural) + singular
 
 
-def _sound(name: str) -> str:
+def sound_of(name: str) -> str:
     """A spelling that is the same for "cheetah" and "cheeta"."""
     for pattern, sound in _SAME_SOUNDS:
         name = re.sub(pattern, sound, name)

@@ -83,7 +83,8 @@ class _Marker:
     def _entry(self, tokens: Sequence[Token], item: str, verdict: Verdict, reason: str) -> Entry:
         start_s, end_s = tokens[0].word.start_s, tokens[-1].word.end_s
         key, text = self._key(item, start_s, end_s), " ".join(token.text for token in tokens)
-        return Entry(key, text, item, start_s, end_s, verdict, reason)
+        doubtful = any(token.word.doubtful for token in tokens)
+        return Entry(key, text, item, start_s, end_s, verdict, reason, doubtful=doubtful)
 
     def _key(self, item: str, start_s: float | None, end_s: float | None) -> str:
         """Deleting the first "dog" must not hand its rejection on to the second."""

@@ -33,6 +33,8 @@ class Entry:
     reason: str = ""
     decided: bool = False
     """The clinician has accepted or rejected it."""
+    doubtful: bool = False
+    """The recogniser was unsure of it."""
 
 
 @dataclass(frozen=True)
