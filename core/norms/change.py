@@ -5,10 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from math import ceil, floor
 
-from core.norms.noise import OWN_NEEDS_VISITS, Band, NoiseSource, known_band, own_band
+from core.norms.noise import (
+    OWN_BASELINE_VISITS,
+    OWN_NEEDS_VISITS,
+    Band,
+    NoiseSource,
+    known_band,
+    own_band,
+)
 from core.norms.primary import Primary
 
 __all__ = ["Band", "Change", "NoiseSource", "Observation", "Point", "Trend", "follow"]
@@ -71,9 +78,12 @@ def follow(
     """
     baselines: dict[tuple[object, ...], list[float]] = defaultdict(list)
     points: list[Point] = []
+    band_after = cache(partial(_band, primary, retest_sd))
     for observation in sorted(observations, key=lambda observation: observation.day):
         earlier = baselines[tuple(getattr(observation, f) for f in primary.traits.affected_by)]
-        band = None if observation.cut_short else _band(primary, earlier, retest_sd)
+        # Visits beyond these no longer move the band.
+        baseline = tuple(earlier[:OWN_BASELINE_VISITS])
+        band = None if observation.cut_short else band_after(baseline)
         verdict = _verdict(primary, observation.value, band)
         if band:
             sentence = _judged(primary, observation.value, verdict, band)
@@ -86,7 +96,7 @@ def follow(
     return Trend(primary, tuple(points))
 
 
-def _band(primary: Primary, earlier: Sequence[float], retest_sd: float | None) -> Band | None:
+def _band(primary: Primary, retest_sd: float | None, earlier: Sequence[float]) -> Band | None:
     traits = primary.traits
     known = partial(known_band, earlier, higher_is_worse=traits.higher_is_worse)
     if traits.published_sem:

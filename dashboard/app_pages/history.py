@@ -5,7 +5,7 @@ from core.clinic.history import VisitFindings
 from core.clinic.sentences import change_sentence
 from core.clinic.standing import summary
 from core.tasks import Task
-from dashboard.components.table import Cell, Row, table
+from dashboard.components.table import Cell, Row, chosen_row, table
 from dashboard.navigation import Page, go
 from dashboard.views.headers import history_page
 from dashboard.views.progress import follow_analysis
@@ -38,6 +38,8 @@ def row(findings: VisitFindings) -> Row:
     return Row(cells, visit.id)
 
 
+if chosen := chosen_row("visits"):
+    go(Page.RESULT, visit=chosen)
 history = history_page()
 patient = history.patient
 if not history.visits:
@@ -58,8 +60,7 @@ if len(newest_first) > LATEST_SHOWN and not st.toggle(f"List more than the lates
     del newest_first[LATEST_SHOWN:]
 rows = [row(findings) for findings in newest_first]
 with st.container(height=330 if len(rows) > 5 else "content", border=False):
-    if chosen := table("visits", "Visits", ["Visit", "Result", "Entered totals", "State"], rows):
-        go(Page.RESULT, visit=chosen)
+    table("visits", "Visits", ["Visit", "Result", "Entered totals", "State"], rows)
 
 for tab, draw in zip(st.tabs([*TABS], key="view", on_change="rerun"), TABS.values(), strict=True):
     if tab.open:

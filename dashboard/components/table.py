@@ -38,5 +38,10 @@ def table(key: str, label: str, columns: Sequence[str], rows: Sequence[Row]) -> 
         for row in rows
     ]
     mount("table", key, {"label": label, "columns": columns, "rows": drawn})
+    return chosen_row(key)
+
+
+def chosen_row(key: str) -> str | None:
+    """A page that is slow to draw can ask first, and leave without drawing its table again."""
     chosen: str | None = take_event(key)
     return chosen

@@ -1,10 +1,10 @@
 """One patient's record as a FHIR R4 collection, validated before it leaves."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 
 from fhir.resources.R4B.bundle import Bundle
+from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from core.clinic.audit import note_export
@@ -56,7 +56,7 @@ def bundle_bytes(clinic: Clinic, session: Session, history: History) -> bytes:
     }
     # The library has R4B and not R4. The two define every element that is used here alike.
     Bundle.model_validate(bundle)
-    return json.dumps(bundle, ensure_ascii=False, indent=1).encode()
+    return to_json(bundle, indent=1)
 
 
 def _patient(patient: Patient) -> Json:
