@@ -55,10 +55,9 @@ def _walk(page, rounds):
 
     def open_patient(name, label, shown):
         page.get_by_role("searchbox").fill(name)
-        target = page.get_by_role("button", name=name, exact=True)
-        target.wait_for()
-        until_shown(page, name)
-        step(label, target, shown)
+        # The name may be listed before the search has run.
+        until_shown(page, rf"\D1 patient\.[^]*{name}")
+        step(label, page.get_by_role("button", name=name, exact=True), shown)
 
     for _ in range(rounds):
         open_patient(USUAL, "History", "10 visits since[^]*grey band")

@@ -6,7 +6,7 @@ from core.clinic.sentences import change_sentence
 from core.clinic.standing import summary
 from core.tasks import Task
 from dashboard.components.table import Cell, Row, chosen_row, table
-from dashboard.navigation import Page, go
+from dashboard.navigation import Page, from_address, go
 from dashboard.views.headers import history_page
 from dashboard.views.progress import follow_analysis
 from dashboard.views.text import answer, count_text, day_text
@@ -38,7 +38,9 @@ def row(findings: VisitFindings) -> Row:
     return Row(cells, visit.id)
 
 
-if chosen := chosen_row("visits"):
+# A click that leaving the page cut short must not open that visit from another patient's history.
+table_key = f"visits-{from_address('patient')}"
+if chosen := chosen_row(table_key):
     go(Page.RESULT, visit=chosen)
 history = history_page()
 patient = history.patient
@@ -60,7 +62,7 @@ if len(newest_first) > LATEST_SHOWN and not st.toggle(f"List more than the lates
     del newest_first[LATEST_SHOWN:]
 rows = [row(findings) for findings in newest_first]
 with st.container(height=330 if len(rows) > 5 else "content", border=False):
-    table("visits", "Visits", ["Visit", "Result", "Entered totals", "State"], rows)
+    table(table_key, "Visits", ["Visit", "Result", "Entered totals", "State"], rows)
 
 for tab, draw in zip(st.tabs([*TABS], key="view", on_change="rerun"), TABS.values(), strict=True):
     if tab.open:
