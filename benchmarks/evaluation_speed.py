@@ -57,10 +57,10 @@ def plain_loop(dataset: Dataset) -> np.ndarray:
             features = make_pipeline(VoiceFeatures(scenario), StandardScaler())
             train = features.fit_transform(X[fold.train], y[fold.train])
             test, svm = features.transform(X[fold.test]), TunedSVM()
-            costs = {"C": [share / penalty for penalty in TunedLogistic().penalties]}
+            penalties = {"alpha": [penalty / share for penalty in TunedLogistic().penalties]}
             grid = {"C": share * np.array(svm.costs), "gamma": np.array(svm.widths) / test.shape[1]}
             searches = (
-                GridSearchCV(LogisticRegression(), costs, cv=StratifiedGroupKFold(5)),
+                GridSearchCV(LogisticRegression(), penalties, cv=StratifiedGroupKFold(5)),
                 GridSearchCV(SVC(), grid, cv=StratifiedGroupKFold(3)),
             )
             found = [

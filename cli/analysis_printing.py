@@ -26,7 +26,7 @@ class Report:
     file: str
     analysis: Analysis
     who: Demographics
-    model: "Model | None"
+    model: Model | None
 
     @cached_property
     def outcome(self) -> Score | Unscored | None:

@@ -75,7 +75,7 @@ def analyze(
     raise typer.Exit(int(failed))
 
 
-def _analyses(files: list[str], setup: "Setup") -> Iterator[tuple[str, "Analysis | CogvoxError"]]:
+def _analyses(files: list[str], setup: Setup) -> Iterator[tuple[str, Analysis | CogvoxError]]:
     from cli.terminal import progress_on_stderr, say
     from core.analysis.pipeline import analyze
     from core.analysis.workers import Workers

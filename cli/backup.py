@@ -53,7 +53,7 @@ def restore(
     print(f"{_contents(manifest)}. Erase again any patient who was erased since then.")
 
 
-def _contents(manifest: "Manifest") -> str:
+def _contents(manifest: Manifest) -> str:
     counts = {"patient": manifest.patients, "audio file": manifest.audio_files}
     text = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
     missing = manifest.missing_audio_files

@@ -14,7 +14,7 @@ class Task(StrEnum):
     VOWEL = "vowel"
 
     @property
-    def protocol(self) -> "Protocol":
+    def protocol(self) -> Protocol:
         return _PROTOCOLS[self]
 
 

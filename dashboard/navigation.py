@@ -32,7 +32,7 @@ class Page(Enum):
     def address(self) -> str:
         return self.name.lower().replace("_", "-")
 
-    def declared(self, menu: Collection["Page"] = ()) -> StreamlitPage:
+    def declared(self, menu: Collection[Page] = ()) -> StreamlitPage:
         return st.Page(
             Path(__file__).with_name("app_pages") / f"{self.name.lower()}.py",
             title=self.value,

@@ -25,7 +25,7 @@ _KEPT_S = 300
 class _Begun:
     setup: Setup
     listener: Listener
-    digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)
+    digest: hashlib._Hash = field(default_factory=hashlib.sha256)
     used_at: float = 0.0
 
     def continues_into(self, samples: Samples, setup: Setup) -> bool:

@@ -13,13 +13,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from joblib.externals.loky.backend import get_context
 
 from core.errors import CogvoxError
 
-T = TypeVar("T")
 WarmUp = Callable[[], object] | None
 
 DEFAULT_LIMIT_S = 3600.0
@@ -40,7 +39,7 @@ class Workers:
         for worker in self._all:
             self._idle.put(worker)
 
-    def submit(
+    def submit[T](
         self, function: Callable[..., T], *args: Any, limit_s: float = DEFAULT_LIMIT_S
     ) -> Future[T]:
         def run() -> T:
@@ -71,14 +70,14 @@ class _Worker:
         self._process: Any = None
         self._changing = threading.Lock()
 
-    def run(self, function: Callable[..., T], args: tuple[Any, ...], limit_s: float) -> T:
+    def run[T](self, function: Callable[..., T], args: tuple[Any, ...], limit_s: float) -> T:
         try:
             if self._start_if_dead():
                 self._answer(_WARM_UP_LIMIT_S)
             self._pipe.send((function, args, limit_s))
             result: T
             result, error = self._answer(limit_s)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._stop()
             raise WorkerError("The analysis crashed. Try it again.") from None
         if error:

@@ -31,7 +31,8 @@ class Segmenter:
 
     def voices(self, window: Samples) -> Samples:
         """The same for each of three voices, whose order holds within this window only."""
-        return self._classes(window) @ _VOICES_OF_CLASS
+        voices: Samples = self._classes(window) @ _VOICES_OF_CLASS
+        return voices
 
     def _classes(self, window: Samples) -> Samples:
         padded = np.pad(window, (0, max(0, SPEECH_RATE - len(window))))

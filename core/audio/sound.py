@@ -41,10 +41,10 @@ class Sound:
     def indices(self, span: Span) -> slice:
         return slice(max(0, round(span.start_s * self.rate)), round(span.end_s * self.rate))
 
-    def cut(self, span: Span) -> "Sound":
+    def cut(self, span: Span) -> Sound:
         return Sound(self.channels[:, self.indices(span)], self.rate)
 
-    def without(self, spans: Iterable[Span]) -> "Sound":
+    def without(self, spans: Iterable[Span]) -> Sound:
         """Silence `spans`, keeping the time axis."""
         channels = self.channels.copy()
         for span in spans:

@@ -38,7 +38,7 @@ def intersection(first: Iterable[Span], second: Iterable[Span]) -> tuple[Span, .
 
 def without(spans: Iterable[Span], removed: Iterable[Span]) -> tuple[Span, ...]:
     edges = [-inf, *(t for span in merged(removed) for t in (span.start_s, span.end_s)), inf]
-    return intersection(spans, map(Span, edges[::2], edges[1::2]))
+    return intersection(spans, map(Span, edges[::2], edges[1::2], strict=True))
 
 
 def total_s(spans: Iterable[Span]) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from filelock import Timeout
 from sqlalchemy import Engine, delete, select
@@ -18,8 +18,6 @@ from core.clinic.opening import open_database
 from core.clinic.schema import AuditEntry, Base, DoomedFile
 from core.clinic.vocabulary import Action
 from core.errors import ConflictError, ForbiddenError, NotFoundError, StorageError
-
-Row = TypeVar("Row", bound=Base)
 
 UNNAMED = "Unnamed user"
 
@@ -94,14 +92,14 @@ class Clinic:
         self.engine.dispose()
 
 
-def find(session: Session, kind: type[Row], row_id: str, *options: Any) -> Row:
+def find[Row: Base](session: Session, kind: type[Row], row_id: str, *options: Any) -> Row:
     row = session.get(kind, row_id, options=options) if row_id.isalnum() else None
     if row is None:
         raise NotFoundError(f"This {kind.__tablename__} no longer exists. Go back to the patients.")
     return row
 
 
-def find_to_change(
+def find_to_change[Row: Base](
     session: Session, kind: type[Row], row_id: str, revision: int | None = None
 ) -> Row:
     """Given the `revision` that the user saw, refuse if it has changed since."""

@@ -48,7 +48,7 @@ def sqlite_engine(path: Path) -> Engine:
 def postgresql_engine(address: str) -> Engine:
     try:
         url = make_url(address)
-    except (exc.ArgumentError, ValueError):
+    except exc.ArgumentError, ValueError:
         url = None  # The error would quote the password.
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise InputError(

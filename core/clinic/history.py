@@ -83,7 +83,7 @@ class History:
     def of(self, visit_id: str) -> VisitFindings:
         return next(findings for findings in self.visits if findings.visit.id == visit_id)
 
-    def up_to(self, visit_id: str) -> "History":
+    def up_to(self, visit_id: str) -> History:
         """As it stood at that visit."""
         count = [findings.visit.id for findings in self.visits].index(visit_id) + 1
         return History(self.patient, self.card, self.visits[:count], self.trained_on)

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import TypeVar
 
 from core.clinic.patients import EARLIEST_BIRTH, MOST_EDUCATION_YEARS, PatientDetails
 from core.clinic.vocabulary import Diagnosis, Sex
@@ -55,8 +54,6 @@ _ADULT_AGE = 18
 _EXPONENT = re.compile(r"(\d)[.,]?(\d*)e\+(\d\d)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([., ])\d{3}(\1\d{3})*")
 _LOST_LETTERS = re.compile("\ufffd|\\?|[\u00c2\u00c3][\u0080-\u00bf]")
-
-_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -129,7 +126,7 @@ class _RowReader:
         usable = self._attempt(details.checked) if record_number and name else None
         return ListedPatient(self.row.number, usable, tuple(self.problems), tuple(self.notes))
 
-    def _attempt(self, read: Callable[..., _Value], *arguments: object) -> _Value | None:
+    def _attempt[Value](self, read: Callable[..., Value], *arguments: object) -> Value | None:
         try:
             return read(*arguments)
         except AmbiguousDateError:

@@ -112,12 +112,12 @@ class Visit(Base):
     skipped: Mapped[tuple[Task, ...]] = mapped_column(Json(tuple[Task, ...]), default=())
 
     patient: Mapped[Patient] = relationship()
-    recordings: Mapped[list["Recording"]] = relationship(
+    recordings: Mapped[list[Recording]] = relationship(
         back_populates="visit", order_by="Recording.created_at", passive_deletes="all"
     )
 
     @property
-    def chosen(self) -> dict[Task, "Recording"]:
+    def chosen(self) -> dict[Task, Recording]:
         """The take that counts for each task, in the order of the tasks."""
         takes = {take.task: take for take in self.recordings if take.is_chosen}
         return {task: takes[task] for task in Task if task in takes}
@@ -150,12 +150,12 @@ class Recording(Base):
     failure: Mapped[str | None]
 
     visit: Mapped[Visit] = relationship(back_populates="recordings")
-    results: Mapped[list["Result"]] = relationship(
+    results: Mapped[list[Result]] = relationship(
         back_populates="recording", order_by="Result.created_at", passive_deletes="all"
     )
 
     @property
-    def result(self) -> "Result | None":
+    def result(self) -> Result | None:
         """The newest complete result or, before there is one, what is known so far."""
         complete = [result for result in self.results if result.is_complete]
         return (complete or self.results)[-1] if self.results else None
@@ -198,7 +198,7 @@ class Result(Base):
     """The examiner's turns before any correction."""
 
     recording: Mapped[Recording] = relationship(back_populates="results")
-    scores: Mapped[list["StoredScore"]] = relationship(passive_deletes="all")
+    scores: Mapped[list[StoredScore]] = relationship(passive_deletes="all")
 
     def outcome(self, model_id: str) -> Score | Unscored | None:
         """None until the model has seen this result as it now stands."""

@@ -84,7 +84,7 @@ def _existing(typed: str) -> Path:
         raise InputError("The cohort's path is missing. Fill it in.")
     try:
         return Path(text).expanduser().resolve(strict=True)
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         raise InputError(
             f"Nothing can be read at {text} on the computer that runs Cogvox. Give the whole path."
         ) from None

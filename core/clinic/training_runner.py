@@ -50,7 +50,7 @@ class Trainer:
             self._train(training_id)
         except InputError as error:
             self._finish(training_id, Failed(str(error)))
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._crashes[training_id] += 1
             if self._crashes[training_id] >= _ATTEMPTS and not self._stopping.is_set():
                 self._finish(training_id, Failed(_CRASHED))

@@ -52,7 +52,7 @@ class TrainingSet:
             "patient's Details, and record the task."
         )
 
-    def is_within(self, other: "TrainingSet") -> bool:
+    def is_within(self, other: TrainingSet) -> bool:
         """Whether `other` has each of these recordings, under the same patient and label."""
         own, theirs = (
             {(e.place, e.participant, e.label) for e in s.entries} for s in (self, other)

@@ -36,7 +36,7 @@ class Cache:
     def get(self, key: str) -> Outcome | None:
         try:
             return _OUTCOME.validate_json((self._folder / f"{key}.json").read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return None
 
     def put(self, key: str, outcome: Outcome) -> None:

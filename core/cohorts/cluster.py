@@ -46,7 +46,7 @@ def measure_on_cluster(jobs: Mapping[str, Job], scheduler: str, progress: Progre
             for suspect in suspects:
                 [(key, outcome)] = _gather(client, {suspect: jobs[suspect]})
                 yield key, InputError(_CRASHED) if isinstance(outcome, KilledWorker) else outcome
-        except (CancelledError, ConnectionError):
+        except CancelledError, ConnectionError:
             raise CogvoxError(f"The Dask scheduler at {scheduler} has gone. {_RESUME}") from None
 
 
@@ -68,7 +68,7 @@ def _connect(scheduler: str) -> Any:
 def _require_cogvox(client: Any) -> None:
     try:
         client.submit(require_cluster, pure=False).result()
-    except (ImportError, RuntimeError):
+    except ImportError, RuntimeError:
         raise CogvoxError(
             "The cluster can't import Cogvox. Start the scheduler and every worker from an "
             "environment that has this version of Cogvox with its cluster extra."

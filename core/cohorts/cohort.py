@@ -28,7 +28,7 @@ class Sources:
     examiner: bool = False
     """A second person may speak, whose turns must be found if no file gives them."""
 
-    def absolute(self) -> "Sources":
+    def absolute(self) -> Sources:
         files = (self.audio, self.transcript, self.segmentation)
         audio, transcript, segmentation = (file and file.absolute() for file in files)
         return Sources(audio, transcript, segmentation, self.examiner)
@@ -85,16 +85,16 @@ class Cohort:
     def participants(self) -> int:
         return len({entry.participant for entry in self.entries})
 
-    def leaving_out(self, reason_against: Callable[[Entry], str | None]) -> "Cohort":
+    def leaving_out(self, reason_against: Callable[[Entry], str | None]) -> Cohort:
         judged = [(entry, reason_against(entry)) for entry in self.entries]
         dropped = (LeftOut(entry.place, entry.participant, why) for entry, why in judged if why)
         kept = tuple(entry for entry, why in judged if not why)
         return replace(self, entries=kept, left_out=(*self.left_out, *dropped))
 
-    def with_entries(self, entries: Iterable[Entry]) -> "Cohort":
+    def with_entries(self, entries: Iterable[Entry]) -> Cohort:
         return replace(self, entries=tuple(entries))
 
-    def noting(self, note: str) -> "Cohort":
+    def noting(self, note: str) -> Cohort:
         return replace(self, notes=(*self.notes, note))
 
     def left_out_by_reason(self) -> dict[str, list[LeftOut]]:

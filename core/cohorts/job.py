@@ -31,7 +31,7 @@ class Outcome:
     """Why a clinic would not score this recording, and so why no model learns from it."""
 
 
-Arrivals = Generator[tuple[str, Outcome | CogvoxError], None, None]
+Arrivals = Generator[tuple[str, Outcome | CogvoxError]]
 """Each job's cache key and what came of it, in the order in which they finish."""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from core.cohorts.cohort import CONTROL, Cohort, Entry, Measurement
 from core.cohorts.extraction import Extraction, extract
@@ -16,7 +16,6 @@ from core.tasks import Task
 if TYPE_CHECKING:
     from core.learning.dataset import Dataset
 
-_Value = TypeVar("_Value")
 _LISTED_REASONS = 5
 
 
@@ -48,7 +47,7 @@ def load_dataset(
     progress: Progress = _quietly,
     *,
     use_split: bool = True,
-) -> tuple[Cohort, "Dataset"]:
+) -> tuple[Cohort, Dataset]:
     """Measure a cohort for `evaluate` or `train`."""
     cohort = select_groups(select_task(read_cohort(path, use_split), task, only_one=True), positive)
     # A cohort that can't be learnt from is refused before hours go into measuring it.
@@ -57,7 +56,7 @@ def load_dataset(
     return cohort, to_dataset(cohort)
 
 
-def to_dataset(cohort: Cohort) -> "Dataset":
+def to_dataset(cohort: Cohort) -> Dataset:
     """`cohort` has had its groups and one task selected."""
     import pandas as pd
 
@@ -95,7 +94,9 @@ def _measured(entry: Entry) -> Measurement:
     return entry.measurement or Measurement({})
 
 
-def _shared(cohort: Cohort, what: str, value_of: Callable[[Entry], _Value | None]) -> _Value | None:
+def _shared[Value](
+    cohort: Cohort, what: str, value_of: Callable[[Entry], Value | None]
+) -> Value | None:
     """Rows measured in different ways would teach a model the difference between the ways."""
     places = {value: e.place for e in reversed(cohort.entries) if (value := value_of(e))}
     if len(places) > 1:

@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from core.cohorts.cohort import LIMITS, Cohort, Entry, Measurement, Sources, Split
 from core.errors import InputError
@@ -26,8 +25,6 @@ from core.tables.read import read_table
 from core.tables.table import Row, Table
 from core.tables.write import Value, write_table
 from core.tasks import Task
-
-_Choice = TypeVar("_Choice")
 
 _DESCRIPTIVE = (
     *("participant", "label", "task", "age", "sex", "education", "mmse", "split"),
@@ -149,7 +146,9 @@ def _measurement(table: Table, row: Row, columns: list[str]) -> Measurement:
     )
 
 
-def _choice(table: Table, row: Row, column: str, choices: Mapping[str, _Choice]) -> _Choice | None:
+def _choice[Choice](
+    table: Table, row: Row, column: str, choices: Mapping[str, Choice]
+) -> Choice | None:
     text = table.text(row, column)
     if is_missing(text):
         return None

@@ -32,7 +32,7 @@ class Sample:
     y: Ints
     people: Ints
 
-    def __getitem__(self, rows: Mask | Ints | slice) -> "Sample":
+    def __getitem__(self, rows: Mask | Ints | slice) -> Sample:
         return Sample(self.X[rows], self.y[rows], self.people[rows])
 
     @property

@@ -24,14 +24,14 @@ class Fold:
     test: Ints
     seed: int
 
-    def divided(self, count: int) -> list["Fold"]:
+    def divided(self, count: int) -> list[Fold]:
         """Folds of the training rows."""
         rows = self.train
         masks = held_out_masks(self.labels[rows], self.people[rows], count, self.seed)
         return [Fold(self.labels, self.people, rows[~m], rows[m], self.seed) for m in masks]
 
     @cached_property
-    def inner(self) -> list["Fold"]:
+    def inner(self) -> list[Fold]:
         return self.divided(INNER_FOLDS)
 
 

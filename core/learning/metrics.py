@@ -40,7 +40,7 @@ class Truth:
     def people(self) -> Ints:
         return self.all_people[self.rows]
 
-    def within(self, chosen: Mask) -> "Truth":
+    def within(self, chosen: Mask) -> Truth:
         return Truth(self.all_labels, self.all_people, self.rows[chosen[self.rows]], self.seed)
 
     def resampled(self, statistic: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:

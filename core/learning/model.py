@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 
@@ -47,8 +47,7 @@ class Model:
         self, recordings: Iterable[tuple[Inputs, Task, TranscriptSource | None]]
     ) -> list[Score | Unscored]:
         outcomes: list[Score | Unscored] = []
-        remaining = iter(recordings)
-        while batch := list(islice(remaining, _BATCH)):
+        for batch in batched(recordings, _BATCH, strict=False):
             alike = defaultdict(list)
             for index, (_, task, source) in enumerate(batch):
                 alike[task, source].append(index)

@@ -14,7 +14,7 @@ class Band(StrEnum):
     CONDITION = "condition"
 
     @classmethod
-    def of(cls, score: float) -> "Band":
+    def of(cls, score: float) -> Band:
         # As it is printed, so that 0.70 is never in two bands.
         score = round(score, 2)
         if score < INDETERMINATE_FROM:

@@ -95,7 +95,8 @@ class Linear:
     kind: Literal["linear"] = "linear"
 
     def __call__(self, X: Floats) -> Floats:
-        return X @ self.weights + self.intercept
+        logits: Floats = X @ self.weights + self.intercept
+        return logits
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +111,8 @@ class KernelSum:
 
     def __call__(self, X: Floats) -> Floats:
         kernel = np.exp(-self.gamma * squared_distances(X, self.vectors))
-        return kernel @ self.weights + self.intercept
+        margins: Floats = kernel @ self.weights + self.intercept
+        return margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,7 @@ class Network:
     def __call__(self, X: Floats) -> Floats:
         return np.asarray(forward(self.weights, X, Operations()))
 
-    def body(self) -> "Network":
+    def body(self) -> Network:
         """The same layers without the output: what transfer learning freezes."""
         return Network({k: v for k, v in self.weights.items() if not k.startswith("output")})
 

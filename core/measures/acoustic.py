@@ -5,6 +5,7 @@ changes) in a few hundred numbers. None depends on the recording's gain.
 """
 
 from collections.abc import Sequence
+from typing import SupportsFloat
 
 import numpy as np
 from scipy import fft
@@ -93,7 +94,7 @@ def _describe(power: Floats) -> Floats:
 def _functionals(name: str, values: Floats, change: Floats) -> dict[str, float]:
     values = values.astype(np.float64)
     mean, sd = values.mean(), values.std()
-    statistics = {
+    statistics: dict[str, SupportsFloat] = {
         "mean": mean,
         "sd": sd,
         "skew": np.mean(((values - mean) / sd) ** 3) if sd > 1e-6 else 0.0,

@@ -10,8 +10,8 @@ class Measured:
     withheld: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def withholding(cls, keys: Iterable[str], reason: str) -> "Measured":
+    def withholding(cls, keys: Iterable[str], reason: str) -> Measured:
         return cls(withheld=dict.fromkeys(keys, reason))
 
-    def __or__(self, other: "Measured") -> "Measured":
+    def __or__(self, other: Measured) -> Measured:
         return Measured(self.values | other.values, self.withheld | other.withheld)

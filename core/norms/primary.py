@@ -24,7 +24,7 @@ class Primary(StrEnum):
     MODEL_SCORE = "model-score"
 
     @property
-    def traits(self) -> "Traits":
+    def traits(self) -> Traits:
         return _TRAITS[self]
 
     @property

@@ -30,12 +30,12 @@ class Chunk:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __getitem__(self, which: slice | Flags) -> "Chunk":
+    def __getitem__(self, which: slice | Flags) -> Chunk:
         return Chunk(
             self.positions[which], self.samples[which], self.detected[which], self.power[which]
         )
 
-    def __add__(self, later: "Chunk") -> "Chunk":
+    def __add__(self, later: Chunk) -> Chunk:
         if not len(self):
             return later
         return Chunk(

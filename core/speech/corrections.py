@@ -54,10 +54,10 @@ class Corrections:
     edits: tuple[Edit, ...] = ()
     """Applied in order."""
 
-    def adding(self, edit: Edit) -> "Corrections":
+    def adding(self, edit: Edit) -> Corrections:
         return Corrections((*self.edits, edit))
 
-    def undone(self) -> "Corrections":
+    def undone(self) -> Corrections:
         return Corrections(self.edits[:-1])
 
 

@@ -29,7 +29,7 @@ _PIECE = 5 * SPEECH_RATE
 _OVERRUN_S = 2.0
 """How far a transcript's times may pass the end of its audio."""
 
-_threads = int(os.environ.get("OMP_NUM_THREADS") or min(4, os.cpu_count() or 1))
+_threads = int(os.environ.get("OMP_NUM_THREADS") or min(4, os.process_cpu_count() or 1))
 
 
 def use_threads(count: int) -> None:

@@ -21,7 +21,7 @@ class Speaker(StrEnum):
     EXAMINER = "examiner"
 
     @property
-    def other(self) -> "Speaker":
+    def other(self) -> Speaker:
         return Speaker.EXAMINER if self is Speaker.PATIENT else Speaker.PATIENT
 
 

@@ -94,7 +94,7 @@ def workbook_grids(data: bytes, name: str) -> dict[str, list[list[Cell]]]:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             return {sheet.title: _sheet_grid(sheet) for sheet in visible}
-    except (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, OSError):
+    except zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, OSError:
         raise InputError(f"{name} is damaged, or is not an Excel workbook. {_SAVE_AGAIN}") from None
 
 

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import TypeVar
 
 from core.errors import InputError
 from core.tables import cells
 from core.tables.cells import Cell, DateOrder, Sex
 from core.tables.grids import UNDECODED, printable, undecoded_error
 
-_Value = TypeVar("_Value")
 _SHOWN_CHARACTERS = 60
 _LONGEST_MONTH = 31
 _MONTHS = 12
@@ -155,7 +153,7 @@ class Table:
             self._half_converted[column] = left_as_text and max(days) <= _MONTHS
         return self._half_converted[column]
 
-    def _parse(self, row: Row, column: str, parser: Callable[[str], _Value]) -> _Value | None:
+    def _parse[Value](self, row: Row, column: str, parser: Callable[[str], Value]) -> Value | None:
         text = self.text(row, column)
         try:
             return None if cells.is_missing(text) else parser(text)

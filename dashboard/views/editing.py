@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import streamlit as st
 
 from core.errors import CogvoxError, ConflictError
 from dashboard.views.text import plain
 
-Revision = TypeVar("Revision")
 
-
-def revision_shown(record_id: str, stored: Revision) -> Revision:
+def revision_shown[Revision](record_id: str, stored: Revision) -> Revision:
     """The revision that the user last saw, which is the one that a submitted edit was made to.
 
     Call it once in each run of a page that edits the record.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.typing import UploadedFile
@@ -40,8 +39,6 @@ _ORDERS = {
     DateOrder.MONTH_FIRST: "Month first: 03/04/1950 is March 4",
 }
 _PAGE_SIZE = 25
-
-_Value = TypeVar("_Value")
 
 
 def previewed(file: UploadedFile) -> list[PreviewRow] | None:
@@ -127,7 +124,7 @@ def _with_chosen_columns(listed: Table, file_id: str) -> Table:
     return with_columns(listed, chosen)
 
 
-def _kept(file: UploadedFile, key: object, make: Callable[[], _Value]) -> _Value:
+def _kept[Value](file: UploadedFile, key: object, make: Callable[[], Value]) -> Value:
     """A long list takes seconds to read, so a click doesn't read it again."""
     file_id, kept = st.session_state.get("patient-list", (None, {}))
     if file_id != file.file_id:
@@ -136,7 +133,7 @@ def _kept(file: UploadedFile, key: object, make: Callable[[], _Value]) -> _Value
     if key not in kept:
         with st.spinner("Reading the list"):
             kept[key] = make()
-    value: _Value = kept[key]
+    value: Value = kept[key]
     return value
 
 

@@ -9,7 +9,7 @@ import onnxruntime
 import parselmouth
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from parselmouth.praat import call, run
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 from scipy.signal import butter, lfilter, sosfilt
 
 from core.audio.sound import Samples

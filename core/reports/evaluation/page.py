@@ -21,7 +21,7 @@ _USUAL_PREVALENCES = (0.05, 0.2, 0.5)
 
 def evaluation_html(
     evaluation: Evaluation,
-    dataset: "Dataset | Card",
+    dataset: Dataset | Card,
     cohort: Cohort,
     prevalence: float | None = None,
 ) -> str:

@@ -54,8 +54,10 @@ def test_activating_rescores_the_history_and_keeps_the_earlier_scores(clinic):
     assert [model.is_active for model in models.list_models(clinic)] == [True, False]
     for (findings, score), before in zip(history.scores, first, strict=True):
         result = findings.results[history.card.task]
-        assert score == voice_model(seed=1).score(result.measured.values, history.card.task, None)
-        assert score == explain_result(clinic, history.card.id, result.id).outcome
+        alone = voice_model(seed=1).score(result.measured.values, history.card.task, None)
+        assert alone == explain_result(clinic, history.card.id, result.id).outcome
+        # Scoring in a batch may round the last digit differently.
+        assert score == replace(alone, score=pytest.approx(alone.score, abs=1e-12))
         [earlier] = earlier_scores(clinic, findings.visit, history.card)
         assert (earlier.card.id, earlier.outcome) == (voice_model().card.id, before)
 

@@ -33,8 +33,8 @@ def test_the_logistic_solver_equals_scikit_learns():
     X, weights = random.normal(size=(80, 5)), random.uniform(0.2, 2, (2, 80))
     y = (X[:, 0] - X[:, 1] + random.normal(size=80) > 0.5).astype(int)
     found = logistic.solve(X, y, weights, np.array([0.5, 20.0]), np.zeros(5, bool))
-    for ours, own_weights, cost in zip(found, weights, (2.0, 0.05), strict=True):
-        theirs = LogisticRegression(C=cost, tol=1e-9).fit(X, y, own_weights)
+    for ours, own_weights, penalty in zip(found, weights, (0.5, 20.0), strict=True):
+        theirs = LogisticRegression(alpha=penalty, tol=1e-9).fit(X, y, own_weights)
         assert ours == pytest.approx([*theirs.coef_[0], *theirs.intercept_], abs=1e-4)
 
 
