@@ -15,6 +15,11 @@ from tests.support.needs import ROOT, program
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=30_000)
+# While an expander slides open, a button in it can move between the press and the release.
+_NO_SLIDING = """{
+  const animate = Element.prototype.animate;
+  Element.prototype.animate = function (frames) { return animate.call(this, frames, 0); };
+}"""
 
 
 class Server:
@@ -75,6 +80,7 @@ def browser_page(microphone: Path | None = None, **context_options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=arguments)
         context = browser.new_context(**options | context_options)
+        context.add_init_script(_NO_SLIDING)
         context.on("request", note_request)
         context.on("weberror", lambda failure: faults.append(str(failure.error)))
         yield context.new_page()
