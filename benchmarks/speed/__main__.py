@@ -28,5 +28,6 @@ parser.add_argument("--cohort-size", type=int, default=500, help="How many to ex
 chosen = parser.parse_args()
 with tempfile.TemporaryDirectory() as work:
     bench = Bench(chosen.data, chosen.work or Path(work), chosen.cohort_size)
+    bench.work.mkdir(parents=True, exist_ok=True)
     for name in chosen.parts or PARTS:
         PARTS[name](bench)
