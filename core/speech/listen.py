@@ -1,7 +1,9 @@
 """Hearing a recording, whole or while it is still being made."""
 
 import os
+import threading
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -30,6 +32,9 @@ _OVERRUN_S = 2.0
 """How far a transcript's times may pass the end of its audio."""
 
 _threads = int(os.environ.get("OMP_NUM_THREADS") or min(4, os.process_cpu_count() or 1))
+_background = ThreadPoolExecutor(1)
+_background_free = threading.Lock()
+"""Nothing queues there, so that a finished take never waits behind those still being made."""
 
 
 def use_threads(count: int) -> None:
@@ -62,21 +67,23 @@ class Listener:
         self._detected: list[Flags] = []
         self._power: list[Samples] = []
         self._recognised: list[Recognised] = []
+        self._started: list[Future[list[Recognised]]] = []
 
     def feed(self, samples: Samples, progress: Progress = no_progress) -> None:
         for start in range(0, len(samples), _PIECE):
             if start == 0 or len(self._waiting) >= _BATCH:
                 progress("Listening", max(0, start - _BATCH * MAX_FRAMES * FRAME) / len(samples))
             if len(self._waiting) >= _BATCH:
-                self.catch_up()
+                self._recognise_waiting()
             self._pack(self._detector.feed(samples[start : start + _PIECE]))
         self.sample_count += len(samples)
 
     def catch_up(self) -> None:
-        """Recognise the full chunks now, without waiting for a batch of them."""
-        while self._recogniser and self._waiting:
-            self._recognised += self._recogniser.recognise(self._waiting[:_BATCH])
-            del self._waiting[:_BATCH]
+        """Start on the full chunks in the background, so that the last can be heard beside them."""
+        if self._recogniser and self._waiting and _background_free.acquire(blocking=False):
+            chunks, self._waiting = self._waiting, []
+            self._started.append(_background.submit(self._recogniser.recognise, chunks))
+            self._started[-1].add_done_callback(lambda _: _background_free.release())
 
     def flush(self) -> None:
         """Recognise what is left, as no more audio will come. Turns can still be given later."""
@@ -84,7 +91,7 @@ class Listener:
             self.flushed = True
             self._pack(self._detector.finish())
             self._waiting += self._chunker.finish()
-            self.catch_up()
+            self._recognise_waiting()
             release_freed_memory()
 
     def finish(self, examiner_turns: Iterable[Span] = ()) -> Hearing:
@@ -106,6 +113,12 @@ class Listener:
         unrecognised = intersection((span for part in parts for span in part.unrecognised), speech)
         transcript = Transcript(words, TranscriptSource.AUTOMATIC)
         return Hearing(whole.end_s, speech, silences, turns, transcript, True, unrecognised)
+
+    def _recognise_waiting(self) -> None:
+        latest = self._recogniser.recognise(self._waiting) if self._recogniser else []
+        self._recognised += [part for earlier in self._started for part in earlier.result()]
+        self._recognised += latest
+        self._waiting, self._started = [], []
 
     def _pack(self, judged: list[Frames]) -> None:
         for frames in judged:

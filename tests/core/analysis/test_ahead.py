@@ -1,3 +1,5 @@
+from threading import Barrier
+
 import numpy as np
 
 from core.analysis import ahead
@@ -6,6 +8,7 @@ from core.analysis.steps import ahead_step, words_step
 from core.audio.decode import decode
 from core.audio.encode import encode
 from core.audio.sound import Span
+from core.speech.recognition import Recogniser
 from tests.support.sounds import as_sound, saved
 
 
@@ -24,6 +27,14 @@ def test_a_take_heard_while_it_arrives_gives_what_its_upload_gives(shared, tmp_p
     listeners = []
     real = ahead.Listener
     monkeypatch.setattr(ahead, "Listener", lambda *a, **k: listeners.append(1) or real(*a, **k))
+    # The first chunk can end only once the last has begun: Stop must not wait for it.
+    both_begun, recognise = Barrier(2, timeout=60), Recogniser.recognise
+
+    def side_by_side(recogniser, chunks):
+        both_begun.wait()
+        return recognise(recogniser, chunks)
+
+    monkeypatch.setattr(Recogniser, "recognise", side_by_side)
     for share in (0.1, 0.35, 0.7, 0.97):
         (tmp_path / "take.part").write_bytes(stream[: int(len(stream) * share)])
         ahead_step(tmp_path / "take.part", Setup(), growing=True)
